@@ -1,0 +1,29 @@
+"""What the benchmarks share: the data folder, timing, and the table of results."""
+
+import argparse
+import time
+from pathlib import Path
+
+
+def data_folder():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path, help="the folder that holds corpora/ and gold/")
+    return parser.parse_args().data
+
+
+def timed(work, repeats=1):
+    """The shortest of some runs in seconds, and the last result."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def table(title, header, rows):
+    """Print Markdown, ready for the docs."""
+    print(f"\n### {title}\n")
+    for row in [header, ["-"] * len(header), *rows]:
+        cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
+        print("| " + " | ".join(cells) + " |", flush=True)

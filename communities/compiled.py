@@ -1,0 +1,26 @@
+"""How compiled kernels are made, and how they are spread over the cores."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS
+
+
+def kernel(function: Function) -> Function:
+    """Compile serially and without the GIL: numba's `parallel` aborts under threads or a fork."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Map over all cores. The pool ends with the call, so a later fork inherits no dead threads."""
+    with ThreadPoolExecutor(CORES) as pool:
+        return list(pool.map(function, items))

@@ -1,0 +1,38 @@
+"""What every source yields. Nothing downstream knows which source it was."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Link(NamedTuple):
+    target: str  # a title; failing that, an article's id or alias
+    anchor: str = ""  # the linking words, where they differ from the target
+
+
+class Article(NamedTuple):
+    id: str
+    title: str
+    text: str
+    links: Sequence[Link] = ()
+    categories: Sequence[str] = ()
+    aliases: Sequence[str] = ()
+
+
+class Skipped(NamedTuple):
+    """A record that gave no article."""
+
+    place: str  # such as "part-0.jsonl.xz, line 12"
+    reason: str  # the same words for the same kind of fault, so that they can be counted
+
+
+# Parsing is put off until a worker calls the batch, so a batch must be picklable.
+Batch = Callable[[], Iterable[Article | Skipped]]
+BATCH_BYTES = 4_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # for people: a preset or a file's name
+    fingerprint: str  # changes exactly when the content does
+    batches: Callable[[], Iterable[Batch]]  # streamed, in a fixed order, about BATCH_BYTES each

@@ -1,0 +1,1 @@
+"""The steps of a build. Each maps finished folders and settings to a new folder."""

@@ -1,0 +1,1 @@
+"""How related two terms are in a given context."""
