@@ -1,0 +1,70 @@
+"""Girvan-Newman for large graphs: sampled betweenness on the backbone, many edges cut at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from communities.backbone import backbone
+from communities.betweenness import path_flow
+from communities.compiled import Array
+from communities.graph import Graph
+from communities.modularity import contributions
+
+# A piece's cost is its size times its pivots times its rounds, so large ones are cut coarsely.
+PIECE_SIZES = (5_000, 50_000)
+PIVOTS = (32, 8)
+SHARES_CUT = (0.02, 0.1)
+
+
+def best_cut(graph: Graph, resolution: float, random: np.random.Generator) -> Array:
+    """The cut through the dendrogram, at any depth in each branch, of highest modularity."""
+    best = finer = np.arange(graph.node_count, dtype=np.int32)
+    values = contributions(graph, finer, resolution)
+    for pieces in reversed(list(_levels(graph, resolution, random))):
+        parents = np.empty(len(values), np.int32)
+        parents[finer] = pieces
+        whole, split = contributions(graph, pieces, resolution), np.bincount(parents, values)
+        member = np.empty(len(whole), np.int32)  # any one of a piece's nodes serves as its label
+        member[pieces] = np.arange(graph.node_count)
+        best = np.where((whole >= split)[pieces], member[pieces], best)
+        finer, values = pieces, np.maximum(whole, split)
+    return best
+
+
+def _levels(graph: Graph, resolution: float, random: np.random.Generator) -> Iterator[Array]:
+    """Ever finer labellings: the backbone's components, as its busiest edges are cut."""
+    skeleton = backbone(graph)
+    low, high = np.sort([skeleton.rows, skeleton.indices], axis=0).astype(np.int64)
+    edges = np.unique(low * graph.node_count + high, return_inverse=True)[1]
+    # The resolution limit: no split of a piece weaker than this pays for the edge that it cuts.
+    limit = np.sqrt(4 * graph.strengths.sum() * graph.weights.min(initial=np.inf) / resolution)
+    count = 0
+    while len(edges):
+        pieces = skeleton.components()
+        if pieces.max() >= count:
+            count = pieces.max() + 1
+            yield pieces
+        is_open = np.bincount(pieces, graph.strengths) > limit
+        nodes = np.flatnonzero(is_open[pieces])
+        kept = is_open[pieces[skeleton.rows]]
+        if kept.any():
+            kept &= ~_busiest(skeleton, edges, pieces, random.permutation(nodes))
+        skeleton, edges = skeleton.keeping(kept), edges[kept]
+
+
+def _busiest(skeleton: Graph, edges: Array, pieces: Array, shuffled: Array) -> Array:
+    """Mask the slots of each piece's edges of highest betweenness, with any that tie."""
+    sizes = np.bincount(pieces[shuffled], minlength=pieces.max() + 1)
+    grouped = shuffled[np.argsort(pieces[shuffled], kind="stable")]
+    ranks = np.arange(len(grouped)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    pivots = grouped[ranks < np.repeat(np.interp(sizes, PIECE_SIZES, PIVOTS), sizes)]
+    flow = path_flow(skeleton, pivots, len(edges) // np.count_nonzero(sizes))
+    betweenness = np.bincount(edges, flow).astype(np.float32)[edges]
+
+    # Positive floats order as their bits do, so one sort ranks the edges of every piece.
+    owners = pieces[skeleton.rows]
+    keys = owners.astype(np.int64) << 32 | betweenness.view(np.uint32)
+    slots = np.bincount(owners, minlength=len(sizes))
+    cuts = np.ceil(slots * np.interp(sizes, PIECE_SIZES, SHARES_CUT)).astype(np.int64)
+    busiest: Array = keys >= np.sort(keys)[(np.cumsum(slots) - cuts)[owners]]
+    return busiest

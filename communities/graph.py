@@ -1,0 +1,139 @@
+"""The undirected, weighted graph that every algorithm here works on."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from communities.compiled import Array, kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A symmetric matrix in compressed rows, with its diagonal held apart.
+
+    An edge fills two *slots*, one in the row of each end. `loops` is the diagonal: what each
+    node adds to its own strength, so a self-loop counts twice there, as it does in networkx.
+    """
+
+    indptr: Array  # int64
+    indices: Array  # int32, rising within a row
+    weights: Array  # float64
+    loops: Array  # float64
+
+    @classmethod
+    def from_edges(
+        cls,
+        node_count: int,
+        sources: ArrayLike,
+        targets: ArrayLike,
+        weights: ArrayLike | None = None,
+    ) -> "Graph":
+        """Repeated and reversed edges become one: of weight 1, or of their weights' sum."""
+        from scipy.sparse import csr_array
+
+        ends = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
+        values = np.ones(len(ends[0]), bool) if weights is None else np.asarray(weights, float)
+        if len(refused := values[~np.isfinite(values) | (values < 0)]):
+            raise ValueError(f"An edge weighs {refused[0]}. Use finite weights of 0 or more.")
+        one_way = csr_array((values, ends), shape=(node_count, node_count))
+        matrix = one_way + one_way.T
+        graph = cls(
+            matrix.indptr.astype(np.int64),
+            matrix.indices.astype(np.int32, copy=False),
+            matrix.data.astype(float, copy=False),
+            2.0 * one_way.diagonal(),
+        )
+        return graph.keeping(graph.rows != graph.indices) if graph.loops.any() else graph
+
+    @classmethod
+    def from_networkx(cls, network: Any, *, weighted: bool) -> "Graph":
+        """Nodes are numbered in the order of `list(network)`. Directions are dropped."""
+        number = {node: index for index, node in enumerate(network)}
+        edges = network.edges(data="weight", default=1)
+        table = np.fromiter(
+            ((number[a], number[b], weight if weighted else 1) for a, b, weight in edges),
+            [("source", np.int32), ("target", np.int32), ("weight", float)],
+        )
+        weights = table["weight"] if weighted else None
+        return cls.from_edges(len(number), table["source"], table["target"], weights)
+
+    @property
+    def node_count(self) -> int:
+        return len(self.loops)
+
+    @cached_property
+    def rows(self) -> Array:
+        """The node that each slot leaves; `indices` has the node that it reaches."""
+        return np.repeat(np.arange(self.node_count, dtype=np.int32), np.diff(self.indptr))
+
+    @cached_property
+    def strengths(self) -> Array:
+        total: Array = self.loops + np.bincount(self.rows, self.weights, self.node_count)
+        return total
+
+    def keeping(self, kept: Array) -> "Graph":
+        """The same nodes with fewer edges. The mask must treat an edge's two slots alike."""
+        slots = np.flatnonzero(kept)
+        indptr = np.searchsorted(slots, self.indptr)
+        return Graph(indptr, self.indices[slots], self.weights[slots], self.loops)
+
+    def within(self, labels: Array) -> "Graph":
+        """The same nodes, without the edges between different labels."""
+        return self.keeping(labels[self.rows] == labels[self.indices])
+
+    def merged(self, labels: Array) -> "Graph":
+        """One node for each label. Inner edges become loops, so modularity is unchanged."""
+        once = self.rows < self.indices
+        count = labels.max(initial=-1) + 1
+        graph = Graph.from_edges(
+            count, labels[self.rows[once]], labels[self.indices[once]], self.weights[once]
+        )
+        graph.loops[:] += np.bincount(labels, self.loops, count)
+        return graph
+
+    def components(self) -> Array:
+        """A label for each node; components are numbered in the order of their first nodes."""
+        labels = np.arange(self.node_count, dtype=np.int32)
+        _label_components(self.indptr, self.indices, labels)
+        return labels
+
+
+def by_falling_size(labels: Array) -> Array:
+    """Renumber from 0, largest group first, leaving no number unused."""
+    order = np.argsort(-np.bincount(labels), kind="stable")
+    return np.argsort(order).astype(np.int32)[labels]
+
+
+def node_sets(nodes: Sequence[Hashable], labels: Array) -> list[set[Any]]:
+    groups: list[set[Any]] = [set() for _ in range(labels.max(initial=-1) + 1)]
+    for node, label in zip(nodes, labels.tolist(), strict=True):
+        groups[label].add(node)
+    return groups
+
+
+@kernel
+def _label_components(indptr: Array, indices: Array, parent: Array) -> None:
+    """Union-find in which a parent always precedes its child, so one last pass numbers all."""
+    for node in range(len(parent)):
+        root = node
+        for slot in range(indptr[node], indptr[node + 1]):
+            other = indices[slot]
+            if other > node:
+                break
+            while parent[other] != other:
+                parent[other] = parent[parent[other]]
+                other = parent[other]
+            if other < root:
+                root, other = other, root
+            parent[other] = root
+    count = 0
+    for node in range(len(parent)):
+        if parent[node] == node:
+            parent[node] = count
+            count += 1
+        else:
+            parent[node] = parent[parent[node]]
