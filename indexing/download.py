@@ -1,0 +1,136 @@
+"""Downloads that resume, are checked by hash, and are kept in the user's cache folder."""
+
+import configparser
+import fcntl
+import hashlib
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import platformdirs
+
+from indexing.errors import RelatednessError
+from indexing.progress import progress
+
+if TYPE_CHECKING:
+    from httpx2 import Client
+
+_ATTEMPTS = 3
+_TIMEOUT_SECONDS = 60
+
+
+class PackageFile(NamedTuple):
+    requirement: str
+    name: str
+    sha256: str
+
+
+def fetch_package(file: PackageFile) -> Path:
+    """The file in the cache, fetched from the user's package index if need be."""
+    path = platformdirs.user_cache_path("relatedness") / "downloads" / file.name
+    if _has_hash(path, file.sha256):
+        return path
+    # These are slow to import, and a full cache needs neither.
+    import httpx2
+    import unearth
+
+    finder = unearth.PackageFinder(index_urls=_index_urls(), ignore_compatibility=True)
+    client = finder.session
+    assert isinstance(client, httpx2.Client)
+    client.headers["User-Agent"] = _user_agent()
+    client.timeout = httpx2.Timeout(_TIMEOUT_SECONDS)
+    client.follow_redirects = True
+    try:
+        with client:
+            for package in finder.find_matches(file.requirement, allow_yanked=True):
+                if package.link.filename == file.name:
+                    download(client, package.link.normalized, path, file.sha256)
+                    return path
+        reason = "the package index does not offer it"
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        reason = f"the package index cannot be reached ({error})"
+    raise RelatednessError(
+        f"Cannot download {file.name}: {reason}. Check the network, or set PIP_INDEX_URL to an "
+        f"index that has {file.requirement}, or copy the file into {path.parent}."
+    )
+
+
+def download(client: "Client", url: str, path: Path, sha256: str) -> None:
+    """Save `url` as `path`, which appears only when it is whole and has the hash."""
+    import httpx2
+
+    unfinished = path.with_name(f"{path.name}.part")
+    reason = ""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.with_name(f"{path.name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if _has_hash(path, sha256):  # another process held the lock
+                return
+            for _ in range(_ATTEMPTS):
+                try:
+                    _append(client, url, unfinished)
+                except httpx2.HTTPStatusError as error:
+                    reason = f"the server answered {error.response.status_code}"
+                except httpx2.HTTPError as error:
+                    reason = str(error) or type(error).__name__
+                else:
+                    if _has_hash(unfinished, sha256):
+                        unfinished.replace(path)
+                        return
+                    unfinished.unlink()
+                    reason = f"its SHA-256 is not {sha256}"
+    except OSError as error:
+        raise RelatednessError(
+            f"Cannot save {path}: {error.strerror}. Make room there, or set XDG_CACHE_HOME to a "
+            "folder that you can write to."
+        ) from error
+    raise RelatednessError(
+        f"Cannot download {path.name}: {reason}. Check the network and try again, "
+        f"or copy the file into {path.parent}."
+    )
+
+
+def _append(client: "Client", url: str, unfinished: Path) -> None:
+    with unfinished.open("ab") as file:
+        # Ranges count the bytes as sent, so they must not be compressed on the way.
+        headers = {"User-Agent": _user_agent(), "Accept-Encoding": "identity"}
+        if start := file.tell():
+            headers["Range"] = f"bytes={start}-"
+        with client.stream("GET", url, headers=headers, follow_redirects=True) as response:
+            if response.status_code == 416:  # nothing is left to send
+                return
+            if response.raise_for_status().status_code != 206:
+                start = file.truncate(0)
+            length = response.headers.get("Content-Length")
+            total = start + int(length) if length else None
+            with progress(f"Downloading {unfinished.stem.partition('-')[0]}", total) as advance:
+                advance(start)
+                for chunk in response.iter_raw():
+                    advance(file.write(chunk))
+
+
+def _has_hash(path: Path, sha256: str) -> bool:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+    except OSError:
+        return False
+
+
+def _user_agent() -> str:
+    return f"relatedness/{version('relatedness')} (corpus download)"
+
+
+def _index_urls() -> list[str]:
+    """The index that pip or uv is told to use, which unearth does not look up. None: its own."""
+    for variable in ("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"):
+        if url := os.environ.get(variable):
+            return [url]
+    settings = configparser.RawConfigParser(strict=False)
+    folders = ["/etc", Path.home() / ".pip", platformdirs.user_config_dir("pip"), sys.prefix]
+    files = [Path(folder, "pip.conf") for folder in folders]
+    settings.read([*files, os.environ.get("PIP_CONFIG_FILE", "")])
+    return settings.get("global", "index-url", fallback="").split()

@@ -1,0 +1,227 @@
+"""Articles as JSON Lines, in this project's format or WikiExtractor's."""
+
+import codecs
+import hashlib
+import html
+import lzma
+import re
+import shutil
+import sys
+import tempfile
+import weakref
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+from urllib.parse import unquote
+
+import msgspec
+import xxhash
+from xopen import xopen
+
+from indexing.article import BATCH_BYTES, Article, Batch, Link, Skipped, Source
+from indexing.errors import InputError
+from indexing.progress import note
+
+MAX_LINE_BYTES = 64_000_000
+
+_FILE_NAME = re.compile(r"(.*\.(jsonl?|ndjson)|wiki_\d+)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
+_ANCHOR = re.compile(r'<a href="([^"<>]*)">([^<]*)</a>')
+_WEB_ADDRESS = re.compile(r"(\w+:)?//|mailto:")
+
+
+def open_jsonl(name: str) -> Source:
+    """Open a file, the JSON Lines files in and below a folder, or `-`."""
+    path = Path(name).expanduser()
+    with _reading(name):
+        if name == "-":
+            return _spooled("standard input", sys.stdin.buffer)
+        if path.is_dir():
+            return _source(path.resolve().name, _files_in(path))
+        if path.is_file():
+            return _source(path.name, {name: path.absolute()})
+        with path.open("rb") as pipe:
+            return _spooled(name, pipe)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(
+            f"There is no file, folder or preset {name!r}. Check its spelling."
+        ) from None
+    except (EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"{name!r} is cut short or damaged ({error}). Copy it again.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {name!r}: {error.strerror or error}.") from error
+
+
+def _spooled(name: str, stream: BinaryIO) -> Source:
+    """A stream can be read only once, and its fingerprint is needed before its articles."""
+    with tempfile.NamedTemporaryFile(prefix="relatedness-", delete=False) as copy:
+        path = Path(copy.name)
+        try:
+            shutil.copyfileobj(stream, copy)
+        except BaseException:
+            path.unlink()
+            raise
+    source = _source(name, {name: path})
+    weakref.finalize(source.batches, path.unlink, missing_ok=True)
+    return source
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    visible = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not path.is_dir()
+    ]
+    files = {str(path): path.absolute() for path in visible if _FILE_NAME.fullmatch(path.name)}
+    if not files:
+        raise InputError(
+            f"The folder {str(folder)!r} has no files named *.jsonl, *.ndjson, *.json or wiki_00. "
+            "Rename the files, or give their own paths."
+        )
+    if others := [path for path in visible if str(path) not in files]:
+        note(f"Leaving out {len(others)} file(s) not named as JSON Lines, such as {others[0]}")
+    return files
+
+
+def _source(name: str, files: dict[str, Path]) -> Source:
+    fingerprint = xxhash.xxh3_128()
+    for label, path in files.items():
+        with _reading(label), path.open("rb") as file:
+            fingerprint.update(hashlib.file_digest(file, xxhash.xxh3_128).digest())  # type: ignore[arg-type]
+    return Source(name, fingerprint.hexdigest(), partial(_batches, files))
+
+
+class _Block(NamedTuple):
+    file: str
+    first_line: int
+    lines: bytes
+
+
+def _batches(files: dict[str, Path]) -> Iterator[Batch]:
+    blocks, size = [], 0
+    for name, path in files.items():
+        for block in _blocks(name, path):
+            blocks.append(block)
+            size += len(block.lines)
+            if size >= BATCH_BYTES:
+                yield partial(_parse, blocks)
+                blocks, size = [], 0
+    if blocks:
+        yield partial(_parse, blocks)
+
+
+def _blocks(name: str, path: Path) -> Iterator[_Block]:
+    line = 1
+    with _reading(name), xopen(path, "rb", threads=0) as file:
+        while lines := file.read(BATCH_BYTES):
+            rest = file.readline(MAX_LINE_BYTES)
+            lines += rest
+            if line == 1:
+                _check_start(name, lines.removeprefix(codecs.BOM_UTF8))
+            block = _Block(name, line, lines)
+            line += lines.count(b"\n")
+            if not lines.endswith(b"\n"):
+                _check_end(f"{name!r}, line {line},", lines.rpartition(b"\n")[2])
+            yield block
+
+
+def _check_start(name: str, lines: bytes) -> None:
+    if re.match(rb"\s*\[\s*\{", lines):
+        raise InputError(
+            f"{name!r} is one JSON array. Put each article on its own line, as `jq -c '.[]'` does."
+        )
+    if lines.strip() and not re.search(rb'(?m)^[ \t]*\{[ \t]*"', lines):
+        raise InputError(
+            f"{name!r} is not JSON Lines in UTF-8. Each line should be an object such as "
+            '{"title": "Java", "text": "..."}; WikiExtractor writes these when given --json.'
+        )
+
+
+def _check_end(place: str, unfinished: bytes) -> None:
+    if len(unfinished) >= MAX_LINE_BYTES:
+        raise InputError(f"{place} is over {MAX_LINE_BYTES:,} bytes long. Split that article.")
+    if unfinished.lstrip().startswith(b"{"):
+        try:
+            msgspec.json.decode(unfinished, type=msgspec.Raw)
+        except (msgspec.DecodeError, RecursionError) as error:
+            if "truncated" in str(error):
+                raise InputError(
+                    f"{place} stops inside a record: the file is cut short. "
+                    "Copy it again, or remove that line."
+                ) from None
+
+
+class _Link(msgspec.Struct):
+    target: str | int
+    anchor: str | None = None
+
+
+class _Record(msgspec.Struct):
+    title: str | int
+    text: str | None
+    id: str | int | None = None
+    links: list[str | int | _Link] | None = None
+    categories: list[str] | str | None = None
+    aliases: list[str] | str | None = None
+    url: object = None
+    revid: object = None
+
+
+def _parse(blocks: list[_Block]) -> Iterator[Article | Skipped]:
+    decode = msgspec.json.Decoder(_Record).decode
+    for file, first_line, lines in blocks:
+        for number, line in enumerate(lines.split(b"\n"), first_line):
+            # Any line may carry the mark, since files get joined with `cat`.
+            if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
+                continue
+            try:
+                article = _article(decode(line))
+            except msgspec.ValidationError as error:
+                reason = re.sub(r"\[\d+\]", "", str(error))
+            except UnicodeDecodeError:
+                reason = "not UTF-8"
+            except (msgspec.DecodeError, RecursionError):
+                reason = "not valid JSON"
+            else:
+                if article.title and article.text.strip():
+                    yield article
+                    continue
+                reason = "empty text" if article.title else "empty title"
+            yield Skipped(f"{file}, line {number}", reason)
+
+
+def _article(record: _Record) -> Article:
+    title, text = str(record.title).strip(), record.text or ""
+    links = [
+        Link(str(link.target), link.anchor or "") if isinstance(link, _Link) else Link(str(link))
+        for link in record.links or ()
+    ]
+    # Only WikiExtractor's text is HTML; in anyone else's, "&lt;" means just that.
+    if isinstance(record.url, str) and (record.revid is not None or "?curid=" in record.url):
+        title = html.unescape(title)
+        text = _ANCHOR.sub(partial(_take_link, links), html.unescape(text))
+    identifier = title if record.id in (None, "") else str(record.id)
+    return Article(identifier, title, text, links, _list(record.categories), _list(record.aliases))
+
+
+def _take_link(links: list[Link], anchor: re.Match[str]) -> str:
+    address, words = unquote(anchor[1]), anchor[2]
+    target = address.partition("#")[0].replace("_", " ").strip()
+    if target and not _WEB_ADDRESS.match(target):
+        # A wiki's titles start with a capital, whatever the link says.
+        target = target[0].upper() + target[1:]
+        links.append(Link(target, "" if words == target else words))
+    return words
+
+
+def _list(names: list[str] | str | None) -> list[str]:
+    return [name for name in ([names] if isinstance(names, str) else names or ()) if name]
