@@ -1,0 +1,118 @@
+"""The rows of a text file or a workbook, before anyone knows which of them is the header."""
+
+import csv
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from indexing.errors import InputError
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SAMPLE_LINES = 100
+MAX_CELL_CHARACTERS = 16_000_000
+
+
+class Line(NamedTuple):
+    """A row that is not blank: cells trimmed, and no empty ones at its end."""
+
+    number: int
+    cells: list[str]
+
+
+class Reading(NamedTuple):
+    """One way to take a file. `lines` includes `sample`; use it on one reading only."""
+
+    sample: list[Line]
+    lines: Iterator[Line]
+
+
+def readings(source: str | Path, separators: str) -> list[Reading]:
+    """One reading for each visible sheet of a workbook, or each separator of a text file."""
+    suffix = Path(source).suffix.lower()
+    if suffix in WORKBOOKS:
+        return _sheets(source)
+    if suffix in (".json", ".jsonl"):
+        raise InputError(f"{label(source)} is JSON. Give a table: CSV, TSV or an Excel workbook.")
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    text = text_lines(source)
+    head = list(islice(text, SAMPLE_LINES))
+    return [
+        Reading(
+            list(_split(source, head, separator, strict=False)),
+            _split(source, chain(head, text), separator, strict=True),
+        )
+        for separator in separators
+    ]
+
+
+def text_lines(source: str | Path) -> Iterator[str]:
+    """The lines of a UTF-8 file, or of standard input for `-`, with their ends."""
+    try:
+        binary = sys.stdin.buffer if source == "-" else Path(source).open("rb")  # noqa: SIM115
+        with io.TextIOWrapper(binary, encoding="utf-8-sig", newline="") as text:
+            yield from text
+    except UnicodeDecodeError:
+        raise InputError(f"{label(source)} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {label(source)}: {error.strerror}.") from None
+
+
+def label(source: str | Path, line: int | None = None) -> str:
+    """How a message names a file, or a line of it."""
+    name = "standard input" if source == "-" else repr(str(source))
+    return name if line is None else f"{name}, line {line}"
+
+
+def _split(source: str | Path, text: Iterable[str], separator: str, strict: bool) -> Iterator[Line]:
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+    number = 1
+    try:
+        for cells in reader:
+            if cells := _trimmed(cells):
+                yield Line(number, cells)
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{label(source, number)}: {error}. A cell that opens with a quotation mark "
+            'must end with one, and those inside it must be doubled ("").'
+        ) from None
+
+
+def _sheets(source: str | Path) -> list[Reading]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with Path(source).open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        sheets = [
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        ]
+    except (CalamineError, OSError) as error:
+        raise InputError(f"Cannot read {label(source)} as a workbook: {error}.") from None
+    found = []
+    for sheet in sheets:
+        rows = (_trimmed(map(_as_typed, row)) for row in sheet)
+        lines = [Line(number, cells) for number, cells in enumerate(rows, 1) if cells]
+        found.append(Reading(lines[:SAMPLE_LINES], iter(lines)))
+    return found
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"  # the digits a spreadsheet keeps; 1984 is stored as 1984.0
+    return value.isoformat() if isinstance(value, datetime) else str(value)
+
+
+def _trimmed(cells: Iterable[str]) -> list[str]:
+    trimmed = [cell.strip() for cell in cells]
+    while trimmed and not trimmed[-1]:
+        trimmed.pop()
+    return trimmed

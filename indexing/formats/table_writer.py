@@ -1,0 +1,106 @@
+"""The one writer of tables, in the format of a file's extension."""
+
+import csv
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from indexing.errors import InputError, RelatednessError
+from indexing.formats.tables import NUMBER
+
+Record = Mapping[str, Any]
+
+JSON_FORMATS = (".json", ".jsonl")
+FORMATS = (".csv", ".tsv", *JSON_FORMATS, ".xlsx")
+
+
+def write_table(path: Path, columns: Sequence[str], records: Iterable[Record]) -> None:
+    """Stream records to a file that appears whole or not at all. JSON keeps all their keys."""
+    suffix = table_format(path)
+    target = path.resolve()
+    draft = target.with_name(f".{os.getpid()}.{target.name}")
+    rows = chain([columns], ([record[name] for name in columns] for record in records))
+    try:
+        draft.touch()
+        if target.exists():
+            shutil.copymode(target, draft)
+        if suffix == ".xlsx":
+            _write_workbook(draft, rows)
+        else:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                if suffix == ".json":
+                    file.writelines(json_array(records))
+                elif suffix == ".jsonl":
+                    file.writelines(to_json(record) + "\n" for record in records)
+                else:
+                    writer = csv.writer(file, delimiter="," if suffix == ".csv" else "\t")
+                    writer.writerows(map(_inert, row) for row in rows)
+        draft.replace(target)
+    except OSError as error:
+        raise RelatednessError(f"Cannot write {str(path)!r}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def table_format(path: Path) -> str:
+    """The extension of a file that `write_table` can make."""
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"Cannot write {str(path)!r}. End its name with {', '.join(FORMATS)}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {str(path)!r}. Make its folder first.")
+    return path.suffix.lower()
+
+
+def json_array(records: Iterable[Record]) -> Iterator[str]:
+    """A JSON list in pieces, one record to a line."""
+    opening = "[\n"
+    for record in records:
+        yield opening + to_json(record)
+        opening = ",\n"
+    yield "[]\n" if opening == "[\n" else "\n]\n"
+
+
+def to_json(value: object) -> str:
+    """Strict JSON in ASCII, so safe on any terminal: NaN and infinities become null."""
+    try:
+        return json.dumps(value, allow_nan=False)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
+
+
+def _inert(value: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, str):
+        runs = value.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(value)
+        return "'" + value if runs else value
+    return value if value == value else None
+
+
+def _write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(path, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for row, values in enumerate(rows):
+            for column, value in enumerate(values):
+                if _write_cell(sheet, row, column, value):
+                    raise InputError(
+                        f"Row {row + 1} does not fit a workbook, which holds 1,048,576 rows and "
+                        "32,767 characters in a cell. Write a .csv file instead."
+                    )
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any) -> Any:
+    """Returns the library's error code, or 0."""
+    if value is None or value == "" or value != value:
+        return 0
+    if not isinstance(value, str):
+        return sheet.write_number(row, column, value)
+    # Text is a number only if it would read back the same: 7.35, but not 007.
+    if NUMBER.fullmatch(value) and "," not in value and f"{float(value):.15g}" == value:
+        return sheet.write_number(row, column, float(value))
+    return sheet.write_string(row, column, value)
