@@ -1,0 +1,21 @@
+"""Matchers, which are any callable `(a, b) -> 0..1`, and MaSiMe, which combines them."""
+
+from relatedness.matchers.base import Matcher
+from relatedness.matchers.corpus import NPMI, Google
+from relatedness.matchers.masime import MaSiMe, Match, Vote, all_matchers
+from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
+
+__all__ = [
+    "NPMI",
+    "Block",
+    "Google",
+    "Levenshtein",
+    "MaSiMe",
+    "Match",
+    "Matcher",
+    "MatchingCoefficient",
+    "QGram",
+    "Stoilos",
+    "Vote",
+    "all_matchers",
+]
