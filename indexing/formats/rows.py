@@ -40,6 +40,8 @@ def readings(source: str | Path, separators: str) -> list[Reading]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     text = text_lines(source)
     head = list(islice(text, SAMPLE_LINES))
+    if any(separator in line for line in head for separator in separators.strip(" ")):
+        separators = separators.strip(" ")  # spaces part cells only where nothing else does
     return [
         Reading(
             list(_split(source, head, separator, strict=False)),

@@ -11,6 +11,7 @@ from indexing.formats.tables import plain, table_below
 _LIST_NAME = re.compile(r"(top|topic|key)?(words|terms)|topics?|representation")
 _WORD_NAME = re.compile(r"(top)?(word|term|w)\d+")
 _TOPIC_NUMBER = re.compile(r"(?:topic[ _#]*)?(\d+)(?::\s*|$)", re.IGNORECASE)
+_RATING = re.compile(r"-?\d+[.,]\d+")
 _LONGEST_PHRASE = 6
 
 
@@ -66,15 +67,19 @@ def _without_header(source: str | Path, lines: list[Line]) -> list[Topic]:
         if numbered and (match := _TOPIC_NUMBER.match(cells[0])):
             others["topic"], cells[0] = match[1], cells[0][match.end() :]
         cells = [cell for cell in cells if cell]
-        if len(cells) > 1 and any(len(cell.split()) > _LONGEST_PHRASE for cell in cells):
+        if len(cells) > 1 and not all(map(_could_be_term, cells)):
             raise InputError(
-                f"{label(source, number)} has a word list beside other cells. "
-                "Start the file with a header that calls its column 'words'."
+                f"{label(source, number)} seems to hold more than a word list. "
+                "Start the file with a header that calls the list's column 'words'."
             )
         topics.append(
             _topic(source, number, _words(cells[0]) if len(cells) == 1 else cells, others)
         )
     return topics
+
+
+def _could_be_term(cell: str) -> bool:
+    return len(cell.split()) <= _LONGEST_PHRASE and not _RATING.fullmatch(cell)
 
 
 def _topic(source: str | Path, line: int, words: list[str], others: dict[str, str]) -> Topic:

@@ -57,6 +57,10 @@ def test_ratings_may_follow_pairs_with_no_header(tmp_path):
     assert cells(saved(tmp_path, "cat;dog;7,5\n")) == [{"a": "cat", "b": "dog", "column_3": "7,5"}]
 
 
+def test_words_inside_a_cell_are_not_a_header(tmp_path):
+    assert cells(saved(tmp_path, "a cat,plan b\n")) == [{"a": "a cat", "b": "plan b"}]
+
+
 def test_a_context_may_be_long(tmp_path):
     [row] = cells(saved(tmp_path, "a,b,context\nx,y," + "z" * 1_000_000))
     assert len(row["context"]) == 1_000_000

@@ -53,7 +53,8 @@ def test_other_columns_are_kept(topics):
     [
         ("", "is empty"),
         ("cat dog\nbird\n", "line 2: a topic needs two words"),
-        ("0\t0.05\t" + " ".join(LONG), "line 1 has a word list beside other cells"),
+        ("0\t0.05\t" + " ".join(LONG), "line 1 seems to hold more"),
+        ("list,rating\ncat dog,2.5\n", "line 2 seems to hold more"),
     ],
 )
 def test_a_bad_file_gets_a_message_that_names_the_cause(topics, text, message):
