@@ -8,6 +8,7 @@ from relatedness.matchers.base import BaseMatcher
 
 if TYPE_CHECKING:
     from relatedness.api import Relatedness
+    from relatedness.context import Context
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class NPMI(BaseMatcher):
     """NPMI in a context (one text, or one for each term), clipped at 0."""
 
     relatedness: "Relatedness"
-    context: str | tuple[str, str] | None = None
-    window: int = 20
+    context: "Context" = None
+    window: int | None = None
 
     def compare(self, a: str, b: str) -> float:
         return max(0.0, self.relatedness.score(a, b, self.context, self.window).npmi or 0.0)

@@ -12,6 +12,7 @@ from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient
 
 if TYPE_CHECKING:
     from relatedness.api import Relatedness
+    from relatedness.context import Context
 
 _ROUNDING = 1e-6  # a cosine in single precision may pass 1 by this much
 
@@ -87,12 +88,10 @@ class MaSiMe:
         return values
 
 
-def all_matchers(
-    relatedness: "Relatedness", context: str | tuple[str, str] | None = None, window: int = 20
-) -> list[Matcher]:
+def all_matchers(relatedness: "Relatedness", context: "Context" = None) -> list[Matcher]:
     """The seven built-in matchers, as the `match` command uses them."""
     spelling = [Levenshtein(), Stoilos(), QGram(), Block(), MatchingCoefficient()]
-    return [*spelling, Google(relatedness), NPMI(relatedness, context, window)]
+    return [*spelling, Google(relatedness), NPMI(relatedness, context)]
 
 
 def _name(matcher: Matcher) -> str:

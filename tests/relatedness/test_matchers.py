@@ -5,7 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexing.errors import InputError
-from relatedness.matchers import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
+from relatedness.matchers import (
+    NPMI,
+    Block,
+    Google,
+    Levenshtein,
+    MatchingCoefficient,
+    QGram,
+    Stoilos,
+)
 from relatedness.matchers.corpus import google_similarity
 from relatedness.matchers.strings import _common_length
 
@@ -67,3 +75,20 @@ def test_what_is_not_a_term_is_refused(term, message):
 )
 def test_google_distance(counts, value):
     assert google_similarity(*counts) == pytest.approx(value)
+
+
+def test_google_counts_the_articles_of_a_store(java):
+    assert Google(java)("java", "code") == pytest.approx(google_similarity(8, 5, 2, 2))
+    assert Google(java)("java", "code") > Google(java)("code", "class") == 0
+
+
+def test_npmi_follows_the_context_and_clips_at_zero(java):
+    assert NPMI(java)("java", "code") == pytest.approx(0.3390, abs=5e-5)
+    assert NPMI(java, context="python class")("java", "code") == pytest.approx(0.4150, abs=5e-5)
+    assert NPMI(java, context="island beach")("java", "code") == 0
+    assert NPMI(java)("code", "class") == 0
+
+
+@pytest.mark.parametrize("matcher", [Google, NPMI])
+def test_an_unknown_term_scores_zero(java, matcher):
+    assert matcher(java)("java", "zzzz") == matcher(java)("日本", "java") == 0

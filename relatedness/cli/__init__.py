@@ -1,0 +1,68 @@
+"""The `relatedness` command. Its modules import the API inside commands, to keep `--help` quick."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from indexing.errors import InputError, RelatednessError
+from relatedness.cli import matching, scoring, serving, stores
+from relatedness.cli.output import printable
+
+
+@click.group(
+    commands=[*stores.COMMANDS, *scoring.COMMANDS, *matching.COMMANDS, *serving.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="relatedness")
+def commands() -> None:
+    """How related two terms are in a given context, with the evidence."""
+
+
+def main() -> NoReturn:
+    gc.disable()  # imports make many objects and no garbage; `end_start_up` turns it back on
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares a last sweep of everything at exit
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command and return its exit code."""
+    try:
+        with commands.make_context("relatedness", list(arguments)) as context:
+            commands.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "relatedness"
+        return _fail(f"{error.format_message()}\nSee '{command} --help'.", 2)
+    except RelatednessError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", 130)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        return _fail(f"{type(error).__name__}: {error}\nSet PYTHONDEVMODE=1 for details.", 1)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return status

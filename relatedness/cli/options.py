@@ -1,0 +1,124 @@
+"""Options that several commands share, and what they stand for."""
+
+import gc
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from indexing.errors import InputError
+from indexing.formats.rows import label, text_lines
+from indexing.formats.table_writer import table_format
+
+if TYPE_CHECKING:
+    from relatedness.api import Relatedness
+    from relatedness.config import Config
+    from relatedness.context import Context
+
+Command = Callable[..., None]
+
+MAX_TEXT_CHARACTERS = 50_000_000
+
+input_file = click.Path(exists=True, dir_okay=False, allow_dash=True)
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        table_format(path)  # refuse before the work, not after it
+    return path
+
+
+store_options = _together(
+    click.option("--store", type=Path, metavar="DIR", help="A store other than the default one."),
+    click.option("--config", "file", type=Path, metavar="FILE", help="Settings, in YAML."),
+)
+query_options = _together(
+    click.option(
+        "--engine", type=click.Choice(["table", "lucene"]), help="What does the counting."
+    ),
+    store_options,
+)
+window_option = click.option("--window", type=int, help="Words in a window, 2 to 200 (default 20).")
+context_options = _together(
+    click.option(
+        "--context",
+        "texts",
+        multiple=True,
+        help="What the terms are about. Give it twice for one context for each term.",
+    ),
+    click.option(
+        "--context-file",
+        "text_files",
+        type=input_file,
+        multiple=True,
+        help="The same, read from a file, or from standard input for '-'.",
+    ),
+)
+output_options = _together(
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option(
+        "--output",
+        type=click.Path(dir_okay=False, path_type=Path),
+        callback=_writable,
+        help="Write a .csv, .tsv, .json, .jsonl or .xlsx file.",
+    ),
+)
+
+
+def settings(flags: dict[str, Any]) -> "Config":
+    from relatedness.config import load_config
+
+    return load_config(**flags)
+
+
+def open_store(flags: dict[str, Any]) -> "Relatedness":
+    from relatedness.api import Relatedness
+
+    config = settings(flags)
+    end_start_up()
+    store = click.get_current_context().with_resource(Relatedness.open(config=config))
+    click.echo(f"Build {store.build_id}", err=True)
+    return store
+
+
+def end_start_up() -> None:
+    """Collect garbage again, but never look through what the imports made."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
+def read_context(texts: tuple[str, ...], files: tuple[str, ...]) -> "Context":
+    if len(texts) + len(files) > 2 or (texts and files):
+        raise click.UsageError("Give either --context or --context-file, once or twice.")
+    given = texts or tuple(map(read_text, files))
+    return (given[0], given[1]) if len(given) == 2 else next(iter(given), None)
+
+
+def read_text(source: str) -> str:
+    lines, size = [], 0
+    for line in text_lines(source):
+        lines.append(line)
+        if (size := size + len(line)) > MAX_TEXT_CHARACTERS:
+            raise InputError(
+                f"{label(source)} has over {MAX_TEXT_CHARACTERS:,} characters. Split it."
+            )
+    return "".join(lines)
+
+
+def check_inputs(output: Path | None, *sources: str | None) -> None:
+    if sources.count("-") > 1:
+        raise click.UsageError("Only one input can be '-', standard input.")
+    for source in set(sources) - {"-"}:
+        if source and output and output.exists() and output.samefile(source):
+            raise click.UsageError(f"{source!r} is an input. Give --output another name.")
