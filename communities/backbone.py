@@ -56,7 +56,7 @@ def _rank(
         for slot in range(indptr[node], indptr[node + 1]):
             if shared[slot] == 0:
                 continue
-            a, b = node, np.int64(indices[slot])
+            a, b = np.int64(node), np.int64(indices[slot])
             sizes = (indptr[a + 1] - indptr[a] + 1) * (indptr[b + 1] - indptr[b] + 1)
             cosine = weights[slot] * shared[slot] / np.sqrt(sizes)
             for _ in range(2):

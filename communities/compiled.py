@@ -22,5 +22,8 @@ def kernel(function: Function) -> Function:
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map over all cores. The pool ends with the call, so a later fork inherits no dead threads."""
+    tasks = list(items)
+    if len(tasks) == 1:
+        return [function(tasks[0])]
     with ThreadPoolExecutor(CORES) as pool:
-        return list(pool.map(function, items))
+        return list(pool.map(function, tasks))

@@ -7,7 +7,7 @@ import numpy as np
 from communities.backbone import backbone
 from communities.betweenness import path_flow
 from communities.compiled import Array
-from communities.graph import Graph
+from communities.graph import Graph, by_falling_size, enclosing
 from communities.modularity import contributions
 
 # A piece's cost is its size times its pivots times its rounds, so large ones are cut coarsely.
@@ -21,14 +21,11 @@ def best_cut(graph: Graph, resolution: float, random: np.random.Generator) -> Ar
     best = finer = np.arange(graph.node_count, dtype=np.int32)
     values = contributions(graph, finer, resolution)
     for pieces in reversed(list(_levels(graph, resolution, random))):
-        parents = np.empty(len(values), np.int32)
-        parents[finer] = pieces
-        whole, split = contributions(graph, pieces, resolution), np.bincount(parents, values)
-        member = np.empty(len(whole), np.int32)  # any one of a piece's nodes serves as its label
-        member[pieces] = np.arange(graph.node_count)
-        best = np.where((whole >= split)[pieces], member[pieces], best)
+        whole = contributions(graph, pieces, resolution)
+        split = np.bincount(enclosing(finer, pieces), values)
+        best = np.where((whole >= split)[pieces], best.max() + 1 + pieces, best)
         finer, values = pieces, np.maximum(whole, split)
-    return best
+    return by_falling_size(best)
 
 
 def _levels(graph: Graph, resolution: float, random: np.random.Generator) -> Iterator[Array]:
@@ -58,7 +55,7 @@ def _busiest(skeleton: Graph, edges: Array, pieces: Array, shuffled: Array) -> A
     grouped = shuffled[np.argsort(pieces[shuffled], kind="stable")]
     ranks = np.arange(len(grouped)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     pivots = grouped[ranks < np.repeat(np.interp(sizes, PIECE_SIZES, PIVOTS), sizes)]
-    flow = path_flow(skeleton, pivots, len(edges) // np.count_nonzero(sizes))
+    flow = path_flow(skeleton, pivots, len(edges) // int(np.count_nonzero(sizes)))
     betweenness = np.bincount(edges, flow).astype(np.float32)[edges]
 
     # Positive floats order as their bits do, so one sort ranks the edges of every piece.

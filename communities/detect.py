@@ -6,14 +6,19 @@ import numpy as np
 
 from communities.compiled import Array
 from communities.dendrogram import best_cut
-from communities.graph import Graph, by_falling_size, node_sets
-from communities.modularity import move_nodes
+from communities.graph import Graph, by_falling_size, enclosing, node_sets
+from communities.modularity import modularity, move_nodes
+
+NEGLIGIBLE_GAIN = 0.001  # as a share of the modularity
+# A small graph has few communities, so one unlucky order of moves can cost it several per cent.
+TRIES = 3
+MOST_EDGES_TO_RETRY = 150_000
 
 
 def detect(G: Any, resolution: float = 1.0, seed: int = 0) -> list[set[Any]]:
     """The communities of a networkx graph, largest first; a higher resolution gives smaller ones.
 
-    An edge's `weight` counts, if it has one. Directions are ignored.
+    An edge's `weight` counts, if it has one. Parallel and opposite edges add up.
 
     >>> import networkx as nx
     >>> sorted(map(sorted, detect(nx.barbell_graph(4, 0))))
@@ -30,16 +35,36 @@ def detect_labels(graph: Graph, resolution: float = 1.0, seed: int = 0) -> Array
     if not len(graph.indices):
         return np.arange(graph.node_count, dtype=np.int32)
     random = np.random.default_rng(seed)
-    labels = mend(graph, best_cut(graph, resolution, random), resolution, random)
+    cut = best_cut(graph, resolution, random)
+    tries = TRIES if len(graph.indices) <= 2 * MOST_EDGES_TO_RETRY else 1
+    labels = max(
+        (mend(graph, cut, resolution, random) for _ in range(tries)),
+        key=lambda mended: modularity(graph, mended, resolution),
+    )
     return by_falling_size(graph.within(labels).components())
 
 
 def mend(graph: Graph, labels: Array, resolution: float, random: np.random.Generator) -> Array:
-    """Move single nodes, then whole communities, then single nodes again."""
+    """Raise a labelling's modularity by moves, until a pass gains next to nothing."""
+    quality = modularity(graph, labels, resolution)
+    while True:
+        labels = _move_blocks(graph, labels, resolution, random)
+        before, quality = quality, modularity(graph, labels, resolution)
+        if quality - before <= NEGLIGIBLE_GAIN * abs(quality):
+            return labels
+
+
+def _move_blocks(
+    graph: Graph, labels: Array, resolution: float, random: np.random.Generator
+) -> Array:
+    """Move single nodes, then ever larger blocks of them, then single nodes again.
+
+    Blocks grow inside communities, as in the Leiden method, so a community that the cut left
+    too large can come apart; no single node would gain by leaving it.
+    """
     labels = move_nodes(graph, labels, resolution, random)
-    labels = graph.within(labels).components()
-    coarse = graph.merged(labels)
-    if coarse.node_count == graph.node_count:
+    blocks = move_nodes(graph.within(labels), np.arange(graph.node_count), resolution, random)
+    if blocks.max() + 1 == graph.node_count:
         return labels
-    joined = mend(coarse, np.arange(coarse.node_count), resolution, random)
-    return move_nodes(graph, joined[labels], resolution, random)
+    homes = _move_blocks(graph.merged(blocks), enclosing(blocks, labels), resolution, random)
+    return move_nodes(graph, homes[blocks], resolution, random)

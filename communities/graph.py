@@ -1,7 +1,7 @@
 """The undirected, weighted graph that every algorithm here works on."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -82,8 +82,9 @@ class Graph:
         return Graph(indptr, self.indices[slots], self.weights[slots], self.loops)
 
     def within(self, labels: Array) -> "Graph":
-        """The same nodes, without the edges between different labels."""
-        return self.keeping(labels[self.rows] == labels[self.indices])
+        """Without the edges between labels. Their weight stays as loops, so strengths hold."""
+        inner = self.keeping(labels[self.rows] == labels[self.indices])
+        return replace(inner, loops=self.loops + (self.strengths - inner.strengths))
 
     def merged(self, labels: Array) -> "Graph":
         """One node for each label. Inner edges become loops, so modularity is unchanged."""
@@ -92,8 +93,7 @@ class Graph:
         graph = Graph.from_edges(
             count, labels[self.rows[once]], labels[self.indices[once]], self.weights[once]
         )
-        graph.loops[:] += np.bincount(labels, self.loops, count)
-        return graph
+        return replace(graph, loops=graph.loops + np.bincount(labels, self.loops, count))
 
     def components(self) -> Array:
         """A label for each node; components are numbered in the order of their first nodes."""
@@ -106,6 +106,13 @@ def by_falling_size(labels: Array) -> Array:
     """Renumber from 0, largest group first, leaving no number unused."""
     order = np.argsort(-np.bincount(labels), kind="stable")
     return np.argsort(order).astype(np.int32)[labels]
+
+
+def enclosing(parts: Array, labels: Array) -> Array:
+    """For each part, the label that all its nodes share."""
+    shared = np.empty(parts.max() + 1, labels.dtype)
+    shared[parts] = labels
+    return shared
 
 
 def node_sets(nodes: Sequence[Hashable], labels: Array) -> list[set[Any]]:

@@ -19,7 +19,8 @@ def contributions(graph: Graph, labels: Array, resolution: float) -> Array:
     inner = graph.loops.copy()
     _add_inner_weights(graph.indptr, graph.indices, graph.weights, labels.astype(np.int32), inner)
     expected = (np.bincount(labels, graph.strengths) / total) ** 2
-    return np.bincount(labels, inner) / total - resolution * expected
+    terms: Array = np.bincount(labels, inner) / total - resolution * expected
+    return terms
 
 
 def move_nodes(
@@ -96,7 +97,7 @@ def _move(
         home, strength = labels[node], strengths[node]
         totals[home] -= strength
         best = home
-        best_gain = pull[home] - penalty * strength * totals[home] + ROUNDING * strength
+        best_gain = pull[home] - penalty * strength * totals[home] + ROUNDING * abs(strength)
         for label in candidates[:found]:
             gain = pull[label] - penalty * strength * totals[label]
             pull[label] = 0.0

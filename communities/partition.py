@@ -70,7 +70,7 @@ def _pool_crumbs(labels: Array, smallest: int, largest: int) -> Array:
     sizes = np.bincount(labels)
     homes = np.arange(len(sizes))
     pool, room = 0, 0
-    for crumb in np.flatnonzero(sizes < smallest):
+    for crumb in np.flatnonzero(sizes < smallest).tolist():
         if sizes[crumb] > room:
             pool, room = crumb, largest
         homes[crumb] = pool
