@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import os
 import sys
+import tomllib
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -125,12 +126,31 @@ def _user_agent() -> str:
 
 
 def _index_urls() -> list[str]:
-    """The index that pip or uv is told to use, which unearth does not look up. None: its own."""
+    """The index that pip or uv is told to use, if any: unearth does not look it up."""
     for variable in ("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"):
         if url := os.environ.get(variable):
             return [url]
+    try:
+        return _pip_index() or _uv_index()
+    except (configparser.Error, OSError, ValueError, KeyError) as error:
+        # The message is left out, since it may quote a line that holds a password.
+        raise RelatednessError(
+            f"Cannot read pip.conf or uv.toml ({type(error).__name__}). "
+            "Repair the file, or set PIP_INDEX_URL."
+        ) from None
+
+
+def _pip_index() -> list[str]:
+    folders = ["/etc", "~/.pip", "~/.config/pip", platformdirs.user_config_dir("pip"), sys.prefix]
+    files = [Path(folder, "pip.conf").expanduser() for folder in folders]
+    chosen = os.environ.get("PIP_CONFIG_FILE", "")
     settings = configparser.RawConfigParser(strict=False)
-    folders = ["/etc", Path.home() / ".pip", platformdirs.user_config_dir("pip"), sys.prefix]
-    files = [Path(folder, "pip.conf") for folder in folders]
-    settings.read([*files, os.environ.get("PIP_CONFIG_FILE", "")])
+    settings.read([] if chosen == os.devnull else [*files, chosen])
     return settings.get("global", "index-url", fallback="").split()
+
+
+def _uv_index() -> list[str]:
+    usual = Path(os.environ.get("XDG_CONFIG_HOME", "~/.config"), "uv", "uv.toml").expanduser()
+    path = Path(os.environ.get("UV_CONFIG_FILE", usual))
+    settings = tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
+    return [index["url"] for index in settings.get("index", []) if index.get("default")]

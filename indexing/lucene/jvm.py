@@ -6,9 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, wraps
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from indexing.errors import RelatednessError
+from indexing.errors import RelatednessError, StoreError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -40,19 +41,23 @@ def in_java_thread(function: Callable[P, T]) -> Callable[P, T]:
         except Exception as error:
             if type(error).__name__ != "JavaException":
                 raise
-            raise RelatednessError(f"Lucene failed: {str(error).splitlines()[0]}") from error
+            cause = str(error).splitlines()[0].removeprefix("JVM exception occurred: ")
+            raise StoreError(
+                f"Lucene failed ({cause}). Check the disk's free space, and build the store again."
+            ) from error
 
     return call
 
 
 @cache
-def java(name: str) -> Any:
-    """A Java class. Only the Java thread may call this, or use what it returns."""
-    return _pyclass().autoclass(name)
-
-
 def lucene(name: str) -> Any:
-    return java(f"org.apache.lucene.{name}")
+    """A Lucene class. Only the Java thread may call this, or use what it returns."""
+    return _pyclass().autoclass(f"org.apache.lucene.{name}")
+
+
+def java_path(path: Path) -> Any:
+    # A URI names the very bytes, which a string would not in an ASCII locale.
+    return _pyclass().JPaths.get(_pyclass().autoclass("java.net.URI")(path.absolute().as_uri()))
 
 
 @cache
@@ -61,6 +66,12 @@ def _pyclass() -> Any:
         _start()
     from pyserini import pyclass
 
+    try:
+        pyclass.autoclass("org.apache.lucene.util.Version")
+    except Exception as error:
+        raise RelatednessError(
+            "This program started Java without Lucene. Put pyserini's jar on its class path."
+        ) from error
     return pyclass
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from indexing.errors import StoreError
 from indexing.lucene import NUMBER, TERMS, TEXT
-from indexing.lucene.jvm import in_java_thread, java, lucene
+from indexing.lucene.jvm import in_java_thread, java_path, lucene
 
 _NO_MORE_DOCUMENTS = 2**31 - 1
 _DELETED = -1
@@ -51,9 +51,11 @@ class Indexes:
     def texts(self, community: int, numbers: Iterable[int]) -> list[str]:
         """The stored texts of these articles of one community, in the order asked for."""
         index = self._open(community)
-        documents = {number: document for document, number in enumerate(index.numbers.tolist())}
+        wanted = list(numbers)
+        found = np.flatnonzero(np.isin(index.numbers, wanted)).tolist()
         stored = index.reader.storedFields()
-        return [stored.document(documents[number]).get(TEXT) for number in numbers]
+        texts = {index.numbers[document]: _text(stored.document(document)) for document in found}
+        return [texts[number] for number in wanted]
 
     def close(self) -> None:
         if self._opened:  # otherwise, do not start Java for nothing
@@ -61,7 +63,9 @@ class Indexes:
 
     @in_java_thread
     def _close(self) -> None:
-        self._merged = None
+        if self._merged is not None:
+            self._merged.reader.close()
+            self._merged = None
         while self._opened:
             self._opened.popitem()[1].reader.close()
 
@@ -79,10 +83,15 @@ class Indexes:
             if not folder.is_dir():  # Lucene would create it
                 raise StoreError(f"The index {str(folder)!r} is missing. Build the store again.")
             # Mapped files hold no descriptors, so hundreds of indexes can be open at once.
-            directory = lucene("store.MMapDirectory")(java("java.io.File")(str(folder)).toPath())
+            directory = lucene("store.MMapDirectory")(java_path(folder))
             reader = lucene("index.DirectoryReader").open(directory)
             self._opened[community] = _Index(reader, _article_numbers(reader))
         return self._opened[community]
+
+
+def _text(document: Any) -> str:
+    value = document.getBinaryValue(TEXT)
+    return str(value.bytes.tostring(), "utf-8") if value.length else ""
 
 
 def _article_numbers(reader: Any) -> NDArray[np.int64]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from indexing.lucene import NUMBER, TERMS, TEXT
-from indexing.lucene.jvm import in_java_thread, java, lucene
+from indexing.lucene.jvm import in_java_thread, java_path, lucene
+
+_BUFFER_MB = 256.0  # nearly every community fits, and so needs one segment and no merge
 
 
 class Document(NamedTuple):
@@ -16,28 +18,33 @@ class Document(NamedTuple):
 
 @in_java_thread
 def write_index(folder: Path, documents: Iterable[Document]) -> None:
-    config = lucene("index.IndexWriterConfig")(lucene("analysis.core.WhitespaceAnalyzer")())
-    config.setOpenMode(lucene("index.IndexWriterConfig$OpenMode").CREATE)
-    config.setRAMBufferSizeMB(256.0)
-    directory = lucene("store.NIOFSDirectory")(
-        java("java.io.File")(str(folder)).toPath(), lucene("store.NoLockFactory").INSTANCE
-    )
-    writer = lucene("index.IndexWriter")(directory, config)
+    """Make `folder` an index of these documents. A failure leaves what was there."""
+    # One Java document is refilled for each article: making objects through JNI is slow.
     number = lucene("document.NumericDocValuesField")(NUMBER, 0, signature="(Ljava/lang/String;J)V")
     terms = lucene("document.TextField")(TERMS, "", lucene("document.Field$Store").NO)
-    text = lucene("document.StoredField")(
-        TEXT, "", signature="(Ljava/lang/String;Ljava/lang/String;)V"
-    )
+    # As bytes, the text skips two conversions, and pyjnius cannot misread a leading U+FEFF.
+    text = lucene("document.StoredField")(TEXT, b"", signature="(Ljava/lang/String;[B)V")
     fields = lucene("document.Document")()
     for field in (number, terms, text):
         fields.add(field)
+    writer = _open_writer(folder)
     try:
         for document in documents:
             number.setLongValue(int(document.number))
             terms.setStringValue(document.terms)
-            text.setStringValue(document.text)
+            text.setBytesValue(document.text.encode(), pass_by_reference=False)
             writer.addDocument(fields)
     except BaseException:
         writer.rollback()
         raise
     writer.close()
+
+
+def _open_writer(folder: Path) -> Any:
+    config = lucene("index.IndexWriterConfig")(lucene("analysis.core.WhitespaceAnalyzer")())
+    config.setOpenMode(lucene("index.IndexWriterConfig$OpenMode").CREATE)
+    config.setRAMBufferSizeMB(_BUFFER_MB)
+    # A folder has one writer, so it needs no lock file.
+    no_lock = lucene("store.NoLockFactory").INSTANCE
+    directory = lucene("store.NIOFSDirectory")(java_path(folder), no_lock)
+    return lucene("index.IndexWriter")(directory, config)

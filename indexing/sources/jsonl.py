@@ -3,13 +3,11 @@
 import codecs
 import hashlib
 import html
-import lzma
 import re
 import shutil
 import sys
 import tempfile
 import weakref
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -54,10 +52,12 @@ def _reading(name: str) -> Iterator[None]:
         raise InputError(
             f"There is no file, folder or preset {name!r}. Check its spelling."
         ) from None
-    except (EOFError, lzma.LZMAError, zlib.error) as error:
+    except InputError:
+        raise
+    except Exception as error:  # each decompressor has errors of its own
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"Cannot read {name!r}: {error.strerror}.") from error
         raise InputError(f"{name!r} is cut short or damaged ({error}). Copy it again.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {name!r}: {error.strerror or error}.") from error
 
 
 def _spooled(name: str, stream: BinaryIO) -> Source:
@@ -96,7 +96,7 @@ def _source(name: str, files: dict[str, Path]) -> Source:
     fingerprint = xxhash.xxh3_128()
     for label, path in files.items():
         with _reading(label), path.open("rb") as file:
-            fingerprint.update(hashlib.file_digest(file, xxhash.xxh3_128).digest())  # type: ignore[arg-type]
+            fingerprint.update(hashlib.file_digest(file, xxhash.xxh3_128).digest())
     return Source(name, fingerprint.hexdigest(), partial(_batches, files))
 
 
@@ -123,8 +123,7 @@ def _blocks(name: str, path: Path) -> Iterator[_Block]:
     line = 1
     with _reading(name), xopen(path, "rb", threads=0) as file:
         while lines := file.read(BATCH_BYTES):
-            rest = file.readline(MAX_LINE_BYTES)
-            lines += rest
+            lines += file.readline(MAX_LINE_BYTES)
             if line == 1:
                 _check_start(name, lines.removeprefix(codecs.BOM_UTF8))
             block = _Block(name, line, lines)
@@ -186,17 +185,23 @@ def _parse(blocks: list[_Block]) -> Iterator[Article | Skipped]:
             try:
                 article = _article(decode(line))
             except msgspec.ValidationError as error:
-                reason = re.sub(r"\[\d+\]", "", str(error))
-            except UnicodeDecodeError:
-                reason = "not UTF-8"
-            except (msgspec.DecodeError, RecursionError):
-                reason = "not valid JSON"
+                reason = _reason(error)
+            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+                is_utf8 = line.decode(errors="ignore").encode() == line
+                reason = "not valid JSON" if is_utf8 else "not UTF-8"
             else:
                 if article.title and article.text.strip():
                     yield article
                     continue
                 reason = "empty text" if article.title else "empty title"
             yield Skipped(f"{file}, line {number}", reason)
+
+
+def _reason(error: msgspec.ValidationError) -> str:
+    if field := re.search(r"at `\$\.(\w+)", str(error)):
+        return f"wrong type of {field[1]}"
+    missing = re.search(r"missing required field `(\w+)", str(error))
+    return f"no {missing[1]}" if missing else "not an object"
 
 
 def _article(record: _Record) -> Article:

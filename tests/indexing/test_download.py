@@ -1,0 +1,124 @@
+import hashlib
+import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from indexing import download
+from indexing.download import PackageFile, fetch_package
+from indexing.errors import RelatednessError
+
+CONTENT = bytes(range(256)) * 400
+FILE = PackageFile("corpus==1.0", "corpus-1.0.tar.gz", hashlib.sha256(CONTENT).hexdigest())
+
+
+class PackageIndex(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server = self.server
+        server.requests.append(self.headers)
+        if self.path == "/simple/corpus/":
+            return self.answer(200, f'<a href="/moved/{FILE.name}">{FILE.name}</a>'.encode())
+        if self.path == f"/moved/{FILE.name}":
+            return self.answer(302, b"")
+        if self.path != f"/{FILE.name}":
+            return self.answer(404, b"")
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if server.ranges else 0
+        status = 416 if start >= len(server.content) else 206 if start else 200
+        return self.answer(status, server.content[start:])
+
+    def answer(self, status, body):
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Location", f"/{FILE.name}")
+        self.end_headers()
+        self.wfile.write(body[: self.server.drop_after])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def cached(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path)
+    (tmp_path / "downloads").mkdir()
+    return tmp_path / "downloads" / FILE.name
+
+
+@pytest.fixture
+def server(cached, monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), PackageIndex) as server:
+        server.requests, server.content, server.ranges, server.drop_after = [], CONTENT, True, None
+        monkeypatch.setenv(
+            "PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{server.server_port}/simple"
+        )
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_file_is_downloaded_once(server, cached):
+    assert fetch_package(FILE) == fetch_package(FILE) == cached
+    assert cached.read_bytes() == CONTENT
+    assert [headers["User-Agent"][:12] for headers in server.requests] == ["relatedness/"] * 3
+
+
+def test_a_broken_download_resumes_now_and_on_the_next_run(server, cached):
+    server.drop_after = 30_000
+    with pytest.raises(RelatednessError, match="try again"):
+        fetch_package(FILE)
+    assert not cached.exists()
+    assert fetch_package(FILE).read_bytes() == CONTENT
+    assert server.requests[-1]["Range"] == "bytes=90000-"
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+@pytest.mark.parametrize("left", [CONTENT[:9], b"wrong", CONTENT, CONTENT * 2], ids=len)
+def test_whatever_was_left_behind(server, cached, ranges, left):
+    server.ranges = ranges
+    cached.write_bytes(b"damaged")
+    cached.with_name(f"{FILE.name}.part").write_bytes(left)
+    assert fetch_package(FILE).read_bytes() == CONTENT
+
+
+def test_other_content_is_refused(server, cached):
+    server.content = b"something else"
+    with pytest.raises(RelatednessError, match="SHA-256"):
+        fetch_package(FILE)
+    assert not cached.exists()
+
+
+def test_a_file_that_the_index_lacks(server):
+    with pytest.raises(RelatednessError, match="does not offer"):
+        fetch_package(FILE._replace(requirement="corpus==2.0"))
+
+
+def test_without_a_network_the_file_can_be_copied_in(server, cached):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(RelatednessError, match="cannot be reached") as error:
+        fetch_package(FILE)
+    assert str(cached.parent) in str(error.value)
+    assert "secret" not in str(error.value)
+    cached.write_bytes(CONTENT)
+    assert fetch_package(FILE) == cached
+
+
+@pytest.mark.parametrize(
+    "variable, settings",
+    [
+        ("PIP_CONFIG_FILE", "[global]\nindex-url = {}"),
+        ("UV_CONFIG_FILE", '[[index]]\nurl = "{}"\ndefault = true'),
+    ],
+)
+def test_the_index_named_in_a_settings_file(server, tmp_path, monkeypatch, variable, settings):
+    (tmp_path / "settings").write_text(settings.format(os.environ["PIP_INDEX_URL"]))
+    for name in ("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_CONFIG_FILE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv(variable, str(tmp_path / "settings"))
+    # Checked first, so that a failure sends no request to a real index.
+    assert [f":{server.server_port}/" in url for url in download._index_urls()] == [True]
+    assert fetch_package(FILE).read_bytes() == CONTENT
