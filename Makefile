@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Benchmarks read corpora/ and gold/ from this folder.
+DATA ?= ../shared/data
+
+# uv ignores pip's setting, so that a mirror would otherwise be missed.
+SYNC := $(BIN)/uv sync --inexact $(if $(PIP_INDEX_URL),--default-index "$$PIP_INDEX_URL")
+
+.PHONY: install starter demo serve test bench
+
+install: .venv/installed
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check "uv>=0.14"
+
+.venv/installed: pyproject.toml | $(BIN)/uv
+	$(SYNC) --python $(BIN)/python
+	touch $@
+
+# Opening the default store builds it only if there is none.
+starter: install
+	@$(BIN)/relatedness score a a > /dev/null
+
+demo: starter
+	$(BIN)/relatedness score java island --context "Indonesia is an archipelago, with volcanoes on Sumatra and Bali."
+	$(BIN)/relatedness score java island --context "The compiler turns source code into a program for the computer."
+
+serve: starter
+	$(BIN)/relatedness serve
+
+test: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/pytest -q
+
+bench: install
+	$(SYNC) --python $(BIN)/python --group bench
+	$(BIN)/python -m benchmarks $(DATA) $(ONLY)

@@ -1,0 +1,42 @@
+"""NPMI coherence of 300 new topics on Wikispeedia, beside tomotopy and gensim."""
+
+import numpy as np
+import tomotopy
+from gensim.corpora import Dictionary
+from gensim.models import CoherenceModel
+
+from benchmarks.harness import data_folder, table, timed
+from benchmarks.stores import documents_of, gold, opened
+from communities.compiled import CORES
+
+data = data_folder()
+r = opened(data, "wikispeedia")
+documents = documents_of(r)
+dictionary = Dictionary(documents)
+listed = [r.store.analyser.terms(row["words"]) for row in gold(data, "topics/lau2016")]
+topics = [topic for topic in listed if all(word in dictionary.token2id for word in topic)][:300]
+corpus = tomotopy.utils.Corpus()
+for document in documents:
+    corpus.add_doc(document)
+
+
+def with_tomotopy():
+    targets = {word for topic in topics for word in topic}
+    model = tomotopy.coherence.Coherence(corpus, "c_npmi", window_size=10, targets=targets)
+    return [model.get_score(words=topic) for topic in topics]
+
+
+def with_gensim():
+    return CoherenceModel(
+        topics=topics, texts=documents, dictionary=dictionary, coherence="c_npmi", processes=CORES
+    ).get_coherence_per_topic()
+
+
+r.coherence([["one", "two"]], "npmi")
+ours, results = timed(lambda: r.coherence(topics, "npmi", epsilon=1e-12), repeats=5)
+rows = [["relatedness", ours, 1.0, 1.0]]
+for name, peer in [("tomotopy", with_tomotopy), ("gensim", with_gensim)]:
+    seconds, values = timed(peer)
+    agreement = np.corrcoef(values, [one.value for one in results])[0, 1]
+    rows.append([name, seconds, seconds / ours, agreement])
+table(f"NPMI coherence of {len(topics)} topics", ["", "seconds", "times ours", "Pearson"], rows)

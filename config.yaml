@@ -1,0 +1,31 @@
+# Every setting, at its default. Copy what you change to config.yaml in your config folder
+# (~/.config/relatedness on Linux), or name a file with --config or RELATEDNESS_CONFIG.
+# Flags beat variables such as RELATEDNESS_WINDOW, which beat the file.
+
+# The store's folder. null is the default store, in your data folder.
+store: null
+
+## Queries
+
+# Where a word's positions come from: table (memory-mapped) or lucene. The answers are the same.
+engine: table
+# Words in a window, from 2 to 200, for pairs and bigrams.
+window: 20
+# A context selects the communities whose cosine with it is at least this share of the best one's.
+selection: 0.5
+
+## Builds
+
+# The lemmatiser's language.
+language: en
+# Higher gives more and smaller communities. null grows with the corpus: sqrt(articles) / 40, at least 1.
+resolution: null
+# The most words in one segment of the position table. A worker needs about 30 bytes for each.
+segment_words: 16000000
+# Processes. null is one for each core.
+workers: null
+
+## The service
+
+host: 127.0.0.1
+port: 8000

@@ -1,0 +1,96 @@
+"""Text to words, and words to terms. Builds and queries share this one analyser."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from indexing.errors import InputError
+
+VERSION = 1
+MAX_TERM_CHARACTERS = 100
+
+# Scripts written without spaces give one word for each character; phrases join them again.
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+# Combining marks, which \w leaves out.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3\u0e31-\u0e4e"
+_LETTERS = rf"[^\W_{_IDEOGRAPHS}]"
+WORD = re.compile(
+    rf"""
+      (?:[A-Za-z]\.){{2,8}}+(?!\w)                      # U.S.
+    | {_LETTERS}{{1,64}}+
+      (?: (?:[{_MARKS}]++{_LETTERS}*+)++
+        | (?<=\d)(?:[.,]\d++)++                         # 3.14
+        | '(?:s|t|d|m|re|ve|ll)\b                       # cat's
+        | (?<=[A-Za-z])(?:\+\+|\#(?!\w))                # C++, C#
+      )?
+    | [{_IDEOGRAPHS}]
+    """,
+    re.VERBOSE,
+)
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\u2122\ud800-\udfff]")
+_LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+
+
+def normalise(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(normalise(text))
+
+
+def adjacent_words(text: str) -> Iterator[tuple[str, str]]:
+    """Neighbours with only a space or a hyphen between them, and so in one sentence."""
+    text = normalise(text)
+    for first, second in pairwise(WORD.finditer(text)):
+        gap = text[first.end() : second.start()]
+        if gap in ("", "-") or (gap.isspace() and gap.count("\n") < 2):
+            yield first[0], second[0]
+
+
+class Analyser:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.term = lru_cache(maxsize=500_000)(self._term)
+
+    def terms(self, text: str) -> list[str]:
+        return [self.term(word) for word in words(text)]
+
+    def _term(self, word: str) -> str:
+        """The lemma in lower case; but capitals that also spell a word (US, AIDS) stay apart."""
+        word = word.removesuffix("'s")
+        if word.endswith("."):
+            word = word.replace(".", "")
+        lower = word.lower()
+        # German nouns are listed with a capital: "haus" alone would be a form of "hausen".
+        lemma = self._lemma(lower.capitalize() if self.language == "de" else lower)
+        if lemma and 1 < len(word) <= 5 and word.isupper() and lemma.islower():
+            return word
+        term = lemma.lower() if lemma and WORD.fullmatch(lemma) else lower
+        # In English, accents are optional; elsewhere they tell words apart.
+        if self.language == "en" and not term.isascii():
+            bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", term))
+            if bare.isascii():
+                return self._term(bare)
+        return term[:MAX_TERM_CHARACTERS]
+
+    def _lemma(self, word: str) -> str | None:
+        # Loading the dictionary takes 0.2 s, and most queries find their words in the store.
+        from simplemma.strategies import DictionaryLookupStrategy
+
+        try:
+            return DictionaryLookupStrategy().get_lemma(word, self.language)
+        except ValueError:
+            raise InputError(
+                f"There is no lemmatiser for the language {self.language!r}. "
+                "Give a code that simplemma knows, such as en, de or fr."
+            ) from None
+
+
+@cache
+def analyser_for(language: str) -> Analyser:
+    return Analyser(language)

@@ -1,0 +1,37 @@
+"""64-bit keys that stand for strings, so that joins run on arrays."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from communities.compiled import Array, kernel
+from indexing.analyser import normalise
+
+
+def key_of(text: str) -> int:
+    return xxh3_64_intdigest(text.encode(errors="replace"))
+
+
+def keys_of(texts: Iterable[str]) -> Array:
+    return np.fromiter(map(key_of, texts), np.uint64)
+
+
+def name_key(name: str) -> int:
+    """The same for every spelling of a link's target."""
+    return key_of(" ".join(normalise(name).replace("_", " ").casefold().split()))
+
+
+@kernel
+def extend_key(phrase_key: np.uint64, term_key: np.uint64) -> np.uint64:
+    """The key of a phrase with one more term. The empty phrase has the key 0."""
+    return phrase_key * np.uint64(0x9E3779B97F4A7C15) + term_key
+
+
+@kernel
+def phrase_keys(term_keys: Array, starts: Array) -> Array:
+    keys = np.zeros(len(starts) - 1, np.uint64)
+    for phrase in range(len(keys)):
+        for at in range(starts[phrase], starts[phrase + 1]):
+            keys[phrase] = extend_key(keys[phrase], term_keys[at])
+    return keys

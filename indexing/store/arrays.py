@@ -1,0 +1,124 @@
+"""Named arrays and lists of strings in one memory-mapped file: the format of most parts."""
+
+import json
+import mmap
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from communities.compiled import Array
+
+_ALIGNMENT = 64
+
+
+class Strings:
+    def __init__(self, utf8: Array, starts: Array) -> None:
+        self._utf8, self._starts = utf8.data, starts.data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return str(self._utf8[self._starts[index] : self._starts[index + 1]], "utf-8")
+
+    def __iter__(self) -> Iterator[str]:
+        return (str(self._utf8[start:end], "utf-8") for start, end in pairwise(self._starts))
+
+
+class KeyIndex:
+    """Sorted keys, each with a value. A missing key gives -1, a repeated one its first value."""
+
+    def __init__(self, keys: Array, values: Array) -> None:
+        self.keys, self.values = keys, values
+        self._keys, self._values = keys.data, values.data  # far quicker for a single item
+
+    def find(self, key: int) -> int:
+        at = bisect_left(self._keys, key)
+        return self._values[at] if at < len(self._keys) and self._keys[at] == key else -1
+
+    def find_all(self, keys: Array) -> Array:
+        if not len(self.keys):
+            return np.full(len(keys), -1)
+        at = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
+        return np.where(self.keys[at] == keys, self.values[at], -1)
+
+
+class Part:
+    """A folder's arrays as attributes, which subclasses declare."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.arrays = arrays = read_arrays(folder)
+        for name, array in arrays.items():
+            stem, _, role = name.partition(".")
+            if role == "utf8":
+                setattr(self, stem, Strings(array, arrays[f"{stem}.starts"]))
+            elif role == "keys":
+                setattr(self, stem, KeyIndex(array, arrays[f"{stem}.values"]))
+            elif not role:
+                setattr(self, name, array)
+
+
+def packed_strings(name: str, strings: Iterable[str]) -> dict[str, Array]:
+    encoded = [string.encode(errors="replace") for string in strings]
+    utf8 = np.frombuffer(b"".join(encoded), np.uint8)
+    return {f"{name}.utf8": utf8, f"{name}.starts": starts_of([len(item) for item in encoded])}
+
+
+def packed_index(name: str, keys: Array, values: Array | None = None) -> dict[str, Array]:
+    """By default, a key's value is its place in `keys`."""
+    order = np.argsort(keys, kind="stable")
+    found = order if values is None else values[order]
+    return {f"{name}.keys": keys[order], f"{name}.values": found.astype(np.int32)}
+
+
+def starts_of(lengths: Array | list[int]) -> Array:
+    """Where each row of a ragged array starts, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def owners_of(starts: Array) -> Array:
+    """The row of each item of a ragged array."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def write_arrays(folder: Path, arrays: Mapping[str, Array | Iterable[Array]]) -> None:
+    """An array may come in chunks, at least one, so that it need not fit in memory."""
+    layout = {}
+    with (folder / "arrays.bin").open("wb") as file:
+        for name, content in arrays.items():
+            file.write(bytes(_ALIGNMENT - file.tell() % _ALIGNMENT))
+            offset, rows = file.tell(), 0
+            for chunk in [content] if isinstance(content, np.ndarray) else content:
+                file.write(np.ascontiguousarray(chunk).reshape(-1).data)
+                rows += len(chunk)
+            layout[name] = [chunk.dtype.str, [rows, *chunk.shape[1:]], offset]
+    (folder / "arrays.json").write_text(json.dumps(layout))
+
+
+def read_arrays(folder: Path) -> dict[str, Array]:
+    layout = json.loads((folder / "arrays.json").read_text())
+    with (folder / "arrays.bin").open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return {
+        name: np.ndarray(shape, np.dtype(dtype), mapped, offset)
+        for name, (dtype, shape, offset) in layout.items()
+    }
+
+
+def joined(folders: Iterable[Path], name: str) -> Iterator[Array]:
+    """One array of many folders, in chunks, with the offsets of ragged rows shifted to fit."""
+    if not name.endswith("starts"):
+        yield from (read_arrays(folder)[name] for folder in folders)
+        return
+    end = 0
+    yield np.zeros(1, np.int64)
+    for folder in folders:
+        starts = read_arrays(folder)[name]
+        yield starts[1:] + end
+        end += int(starts[-1])

@@ -1,0 +1,103 @@
+"""What is known of each article apart from its text. Its row is its number in the store."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from communities.compiled import Array
+from indexing.analyser import Analyser
+from indexing.article import Article
+from indexing.keys import keys_of, name_key, phrase_keys
+from indexing.store.arrays import Part, Strings, packed_strings, starts_of
+
+_QUALIFIER = re.compile(r" \([^()]*\)$")
+
+
+class NameKind(IntEnum):
+    """Where a name fits several articles, the lowest kind wins."""
+
+    TITLE = 0
+    ID = 1
+    BARE_TITLE = 2  # "Mercury" for "Mercury (planet)"
+    ALIAS = 3
+    ANCHOR = 4
+
+
+class Articles(Part):
+    ids: Strings
+    titles: Strings
+    details: Strings  # JSON: links, categories and aliases, as the source gave them
+    digests: Array  # tell whether two records are the same
+    lengths: Array  # in words
+    sources: Array
+    repeated: Array  # true for a second copy of a record, which is left out of everything
+    name_starts: Array
+    name_kinds: Array
+    name_keys: Array  # as a link spells the name
+    name_phrases: Array  # as running text does
+    name_lengths: Array
+    link_starts: Array
+    link_targets: Array
+    link_anchors: Array
+    category_starts: Array
+    category_keys: Array
+
+
+def packed_articles(articles: Sequence[Article], analyser: Analyser) -> dict[str, Array]:
+    """The arrays that depend on no other article."""
+    names = [list(_names(article)) for article in articles]
+    flat_names = [name for row in names for name in row]
+    links = [link for article in articles for link in article.links]
+    details = [
+        json.dumps([article.links, article.categories, article.aliases], ensure_ascii=False)
+        for article in articles
+    ]
+    name_phrases, name_lengths = phrases_of(
+        ["" if kind == NameKind.ID else name for kind, name in flat_names], analyser
+    )
+    return {
+        **packed_strings("ids", (article.id for article in articles)),
+        **packed_strings("titles", (article.title for article in articles)),
+        **packed_strings("details", details),
+        "digests": keys_of(
+            "\0".join([article.id, article.title, article.text, detail])
+            for article, detail in zip(articles, details, strict=True)
+        ),
+        "name_starts": starts_of([len(row) for row in names]),
+        "name_kinds": np.array([kind for kind, _ in flat_names], np.uint8),
+        "name_keys": np.array([name_key(name) for _, name in flat_names], np.uint64),
+        "name_phrases": name_phrases,
+        "name_lengths": name_lengths,
+        "link_starts": starts_of([len(article.links) for article in articles]),
+        "link_targets": np.array([name_key(link.target) for link in links], np.uint64),
+        "link_anchors": phrases_of([link.anchor for link in links], analyser)[0],
+        "category_starts": starts_of([len(article.categories) for article in articles]),
+        "category_keys": np.array(
+            [name_key(name) for article in articles for name in article.categories], np.uint64
+        ),
+    }
+
+
+def phrases_of(texts: Sequence[str], analyser: Analyser) -> tuple[Array, Array]:
+    """Each text's phrase key, and its length in words."""
+    phrases = [analyser.terms(text) if text else [] for text in texts]
+    lengths = np.array([len(phrase) for phrase in phrases], np.int32)
+    term_keys = keys_of(term for phrase in phrases for term in phrase)
+    return phrase_keys(term_keys, starts_of(lengths)), lengths
+
+
+def bare_title(title: str) -> str:
+    return _QUALIFIER.sub("", title)
+
+
+def _names(article: Article) -> Iterator[tuple[NameKind, str]]:
+    yield NameKind.TITLE, article.title
+    if article.id != article.title:
+        yield NameKind.ID, article.id
+    if (bare := bare_title(article.title)) != article.title:
+        yield NameKind.BARE_TITLE, bare
+    for alias in article.aliases:
+        yield NameKind.ALIAS, alias

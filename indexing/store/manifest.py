@@ -1,0 +1,53 @@
+"""What one generation of a store consists of."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from indexing import analyser
+from indexing.errors import StoreError
+
+FORMAT_VERSION = 1
+
+Checksums = dict[str, tuple[int, str]]  # by file name: the size and the hash
+
+
+@dataclass(frozen=True)
+class Manifest:
+    id: str
+    parent: str | None
+    created: str
+    settings: dict[str, Any]
+    sources: list[dict[str, Any]]  # name, fingerprint, articles, skipped
+    origin: str  # a hash of where the sources came from
+    parts: dict[str, list[str]]  # by role
+    checksums: dict[str, Checksums]  # by part
+    format: int = FORMAT_VERSION
+    analyser: int = analyser.VERSION
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > FORMAT_VERSION or fields["analyser"] > analyser.VERSION:
+            raise NewerStoreError(
+                f"The store {path.parent.parent} was written by a newer release "
+                f"(format {fields['format']}, analyser {fields['analyser']}). Upgrade relatedness."
+            )
+        return Manifest(**fields)
+    except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
+        raise damaged(path.parent.parent, f"{path.name} cannot be read") from error
+
+
+class NewerStoreError(StoreError):
+    """This release must neither read nor overwrite the store."""
+
+
+def damaged(root: Path, fault: str) -> StoreError:
+    return StoreError(
+        f"The store {root} is damaged: {fault}. Restore it, or build it again with --replace."
+    )

@@ -1,0 +1,51 @@
+"""Which community holds each article, and where in that community its words lie."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from communities.compiled import Array
+from indexing.store.arrays import Part, Strings, packed_strings, starts_of, write_arrays
+
+OFFSET_BITS = 32  # a place is a community's number, then a word's offset within the community
+MAX_COMMUNITIES = 2**15 - 1
+
+
+class Partition(Part):
+    names: Strings
+    community_of: Array  # -1 for an article that is no longer in the store
+    members: Array  # article numbers, by community and then by number
+    member_starts: Array
+    member_places: Array  # of each member's first word
+    words: Array  # in each community
+    central: Array  # each community's best-linked articles, padded with -1
+
+    def members_of(self, first: int, end: int) -> Array:
+        return self.members[self.member_starts[first] : self.member_starts[end]]
+
+    def rows_at(self, places: Array) -> Array:
+        """For words at these places, the rows of their articles in `members`."""
+        return self.member_places.searchsorted(places, "right") - 1
+
+
+def write_partition(
+    folder: Path, community_of: Array, lengths: Array, names: Sequence[str], central: Array
+) -> None:
+    members = np.argsort(community_of, kind="stable")[np.count_nonzero(community_of < 0) :]
+    communities = community_of[members].astype(np.int64)
+    member_starts = starts_of(np.bincount(communities, minlength=len(names)))
+    word_starts = starts_of(lengths[members])
+    offsets = word_starts[:-1] - word_starts[member_starts[communities]]
+    write_arrays(
+        folder,
+        {
+            **packed_strings("names", names),
+            "community_of": community_of.astype(np.int32),
+            "members": members.astype(np.int32),
+            "member_starts": member_starts,
+            "member_places": communities << OFFSET_BITS | offsets,
+            "words": np.diff(word_starts[member_starts]),
+            "central": central.astype(np.int32),
+        },
+    )

@@ -1,0 +1,110 @@
+"""One generation of a store, open for reading."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from communities.compiled import Array, kernel
+from indexing.analyser import analyser_for
+from indexing.keys import key_of, keys_of
+from indexing.store.articles import Articles
+from indexing.store.generations import hold_current
+from indexing.store.manifest import damaged
+from indexing.store.partition import Partition
+from indexing.store.segment import Segment, posting
+from indexing.store.statistics import Statistics
+from indexing.store.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from indexing.lucene.reader import Indexes
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.root = root.absolute()
+        self.manifest, self._lock = hold_current(self.root)
+        self._check_sizes()
+        self.analyser = analyser_for(self.manifest.settings["language"])
+        try:
+            self.vocabulary = Vocabulary(*self.parts("vocabulary"))
+            self.articles = Articles(*self.parts("articles"))
+            self.partition = Partition(*self.parts("partition"))
+            self.statistics = Statistics(*self.parts("statistics"))
+            self.segments = [Segment(part) for part in self.parts("segments")]
+        except (ValueError, TypeError, KeyError) as error:
+            raise damaged(root, "the layout of a part cannot be read") from error
+
+    def close(self) -> None:
+        if "indexes" in vars(self):
+            self.indexes.close()
+        self._lock.close()
+
+    def parts(self, role: str) -> list[Path]:
+        return [self.root / "parts" / name for name in self.manifest.parts[role]]
+
+    @cached_property
+    def indexes(self) -> "Indexes":
+        from indexing.lucene.reader import Indexes
+
+        return Indexes(self.parts("lucene"))
+
+    def term_id(self, word: str) -> int:
+        """The term that a word counts as, or -1."""
+        surface = self.vocabulary.surface_ids.find(key_of(word))
+        if surface >= 0:
+            return int(self.vocabulary.term_of_surface[surface])
+        return self.vocabulary.term_ids.find(key_of(self.analyser.term(word)))
+
+    def term_ids(self, words: Sequence[str]) -> Array:
+        """The same for many words."""
+        surfaces = self.vocabulary.surface_ids.find_all(keys_of(words))
+        terms: Array = self.vocabulary.term_of_surface[surfaces]
+        for at in np.flatnonzero(surfaces < 0).tolist():
+            terms[at] = self.term_id(words[at])
+        return terms
+
+    def spelling(self, term: int) -> str:
+        return self.vocabulary.surfaces[self.statistics.usual_surface[term]]
+
+    def table_postings(self, term: int) -> Array:
+        if len(self.segments) == 1:
+            return self.segments[0].postings_of(term)
+        return frozen(np.concatenate([segment.postings_of(term) for segment in self.segments]))
+
+    def lucene_postings(self, term: int) -> Array:
+        numbers, positions = self.indexes.positions(self.vocabulary.terms[term])
+        postings = _postings(
+            self._article_places[numbers], positions, self.articles.lengths[numbers]
+        )
+        return frozen(np.sort(postings))
+
+    @cached_property
+    def _article_places(self) -> Array:
+        places = np.zeros(len(self.partition.community_of), np.int64)
+        places[self.partition.members] = self.partition.member_places
+        return places
+
+    def _check_sizes(self) -> None:
+        """Reading past the end of a mapped file would crash the process."""
+        for part, files in self.manifest.checksums.items():
+            for name, (size, _) in files.items() if "arrays.bin" in files else ():
+                file = self.root / "parts" / part / name
+                if not file.is_file() or file.stat().st_size != size:
+                    raise damaged(self.root, f"{part}/{name} is missing or has the wrong size")
+
+
+def frozen(array: Array) -> Array:
+    """Read-only like a mapped array, so that numba compiles one kernel for both."""
+    array.flags.writeable = False
+    return array
+
+
+@kernel
+def _postings(places: Array, positions: Array, lengths: Array) -> Array:
+    postings = np.empty(len(places), np.int64)
+    for at in range(len(places)):
+        postings[at] = posting(places[at], positions[at], lengths[at])
+    return postings

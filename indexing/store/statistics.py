@@ -1,0 +1,128 @@
+"""Totals over the whole position table, and the tf-idf vector of each community."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from communities.compiled import Array, in_threads, kernel
+from indexing import stop_words
+from indexing.analyser import analyser_for
+from indexing.keys import keys_of
+from indexing.store.arrays import Part, starts_of, write_arrays
+from indexing.store.articles import Articles
+from indexing.store.partition import OFFSET_BITS, Partition
+from indexing.store.segment import MAX_WINDOW, PLACE_SHIFT, Segment
+from indexing.store.vocabulary import Vocabulary
+
+# Without a list for the language, a stop word is one that makes up this share of a corpus...
+_STOP_SHARE = 0.002
+_STOP_COUNT = 200  # ...and is counted this often, so that tiny corpora have none.
+
+
+class Statistics(Part):
+    term_counts: Array
+    idf: Array  # 0 for stop words and absent terms
+    usual_surface: Array  # of each term
+    windows: Array  # [window size, community]
+    vector_starts: Array  # by term
+    vector_communities: Array
+    vector_weights: Array
+
+
+def write_statistics(
+    folder: Path,
+    segment_parts: Sequence[Path],
+    vocabulary_part: Path,
+    articles_part: Path,
+    partition_part: Path,
+    language: str,
+) -> None:
+    vocabulary, partition = Vocabulary(vocabulary_part), Partition(partition_part)
+    segments = [Segment(part) for part in segment_parts]
+    term_of, term_count = vocabulary.term_of_surface, len(vocabulary.terms)
+    surface_counts, documents = np.zeros(len(term_of), np.int64), np.zeros(term_count, np.int64)
+    for segment in segments:
+        tally(segment.tokens, segment.starts, term_of, surface_counts, documents)
+    term_counts = np.bincount(term_of, surface_counts, term_count).astype(np.int64)
+    idf = idf_of(documents, len(partition.members), term_counts, vocabulary, language)
+
+    by_count = np.argsort(surface_counts, kind="stable")
+    usual_surface = np.zeros(term_count, np.int32)
+    usual_surface[term_of[by_count]] = by_count
+
+    cells = in_threads(lambda part: _by_community(part.term_starts, part.postings), segments)
+    terms, communities, counts = np.concatenate(cells, axis=1)
+    kept = np.flatnonzero(idf[terms])
+    kept = kept[np.argsort(terms[kept], kind="stable")]
+    terms, communities = terms[kept], communities[kept]
+    weights = np.sqrt(counts[kept]) * idf[terms]
+    weights /= np.sqrt(np.bincount(communities, weights**2))[communities]
+    write_arrays(
+        folder,
+        {
+            "term_counts": term_counts,
+            "idf": idf,
+            "usual_surface": usual_surface,
+            "windows": _windows(partition, Articles(articles_part).lengths),
+            "vector_starts": starts_of(np.bincount(terms, minlength=term_count)),
+            "vector_communities": communities.astype(np.int16),
+            "vector_weights": weights.astype(np.float32),
+        },
+    )
+
+
+def idf_of(
+    documents: Array, total: int, term_counts: Array, vocabulary: Vocabulary, language: str
+) -> Array:
+    idf: Array = np.where(documents > 0, np.log1p(total / np.maximum(documents, 1)), 0)
+    if language == "en":
+        stops = vocabulary.term_ids.find_all(
+            keys_of(map(analyser_for("en").term, stop_words.ENGLISH))
+        )
+        idf[stops[stops >= 0]] = 0
+    else:
+        idf[term_counts > max(_STOP_SHARE * term_counts.sum(), _STOP_COUNT)] = 0
+    return idf.astype(np.float32)
+
+
+@kernel
+def tally(
+    tokens: Array, starts: Array, term_of: Array, surface_counts: Array, documents: Array
+) -> None:
+    """Add to the count of each surface form, and to the number of documents with each term."""
+    last_seen = np.full(len(documents), -1, np.int32)
+    for document in range(len(starts) - 1):
+        for surface in tokens[starts[document] : starts[document + 1]]:
+            surface_counts[surface] += 1
+            documents[term_of[surface]] += last_seen[term_of[surface]] != document
+            last_seen[term_of[surface]] = document
+
+
+def _windows(partition: Partition, lengths: Array) -> Array:
+    """A document of L words has max(1, L - w + 1) windows: one, and one for each word past w."""
+    count, columns = len(partition.names), MAX_WINDOW + 1
+    communities, lengths = partition.community_of[partition.members], lengths[partition.members]
+    cells = communities * columns + np.minimum(lengths, MAX_WINDOW)
+    by_length = np.bincount(cells, minlength=count * columns).reshape(count, columns)
+    sizes = np.arange(columns)
+    words_up_to_size = np.minimum.outer(sizes, sizes) @ by_length.T
+    windows: Array = np.diff(partition.member_starts) + partition.words - words_up_to_size
+    return windows
+
+
+@kernel
+def _by_community(term_starts: Array, postings: Array) -> Array:
+    """Three rows: a term, a community, and the term's count there."""
+    cells = np.empty((3, len(postings)), np.int32)
+    size = 0
+    for term in range(len(term_starts) - 1):
+        previous = -1
+        for posting in postings[term_starts[term] : term_starts[term + 1]]:
+            community = posting >> (PLACE_SHIFT + OFFSET_BITS)
+            if community != previous:
+                cells[0, size], cells[1, size], cells[2, size] = term, community, 0
+                size += 1
+                previous = community
+            cells[2, size - 1] += 1
+    return cells[:, :size].copy()

@@ -1,0 +1,66 @@
+"""Tiny corpora, built for real."""
+
+import json
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import relatedness
+from relatedness.config import load_config
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+SOFTWARE = ["java code", "java code", "java class", "python class"]
+ISLANDS = ["java coffee", "java island", "coffee bean", "island beach"]
+
+
+def cliques(*groups):
+    """Articles with these texts, linked so that each group is one community."""
+    return [
+        {
+            "title": f"Page {group}-{row}",
+            "text": text,
+            "links": [f"Page {group}-{other}" for other in range(len(texts)) if other != row],
+        }
+        for group, texts in enumerate(groups)
+        for row, text in enumerate(texts)
+    ]
+
+
+def write_jsonl(path, articles):
+    path.write_text("".join(json.dumps(article) + "\n" for article in articles))
+    return path
+
+
+def build_store(folder, articles, **settings):
+    """Build in this process, which spares each test the start of workers."""
+    source = write_jsonl(folder / "articles.jsonl", articles)
+    config = load_config(**{"workers": 1} | settings)
+    relatedness.build(source, folder / "store", replace=True, config=config)
+    return folder / "store"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_user_folders(tmp_path_factory):
+    """No test reads or writes the real default store or settings."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("user")))
+        for name in ("RELATEDNESS_STORE", "RELATEDNESS_CONFIG"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def java_store(tmp_path_factory):
+    """Two communities that use "java" in different senses."""
+    return build_store(tmp_path_factory.mktemp("java"), cliques(SOFTWARE, ISLANDS))
+
+
+@pytest.fixture(scope="session")
+def java(java_store):
+    with relatedness.Relatedness.open(java_store) as opened:
+        yield opened

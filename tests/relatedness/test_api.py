@@ -1,0 +1,118 @@
+import math
+
+import numpy as np
+import pytest
+
+from relatedness import InputError, Relatedness, StoreError
+from tests.conftest import build_store, cliques
+
+
+@pytest.mark.parametrize("engine", ["table", "lucene"])
+@pytest.mark.parametrize(
+    ("a", "b", "context", "counts", "npmi", "status"),
+    [
+        ("java", "code", "python class", (4, 3, 2, 2), 0.4150, "ok"),
+        ("code", "class", "python class", (4, 2, 2, 0), -1, "never_together"),
+        ("java", "coffee", "island beach", (4, 2, 2, 1), 0, "ok"),
+        ("java", "code", None, (8, 5, 2, 2), 0.3390, "ok"),
+        ("java", "code", ("python", "beach"), (8, 5, 2, 2), 0.3390, "ok"),
+        ("java", "code", "island beach", (4, 2, 0, 0), None, "not_in_context"),
+    ],
+)
+def test_worked_examples(java_store, engine, a, b, context, counts, npmi, status):
+    result = Relatedness.open(java_store, engine).score(a, b, context)
+    assert (result.counts, result.status) == (counts, status)
+    assert result.npmi == pytest.approx(npmi, abs=1e-4)
+    assert 0 <= result.score <= 1
+
+
+def test_windows_slide_by_one_word(tmp_path):
+    r = Relatedness.open(build_store(tmp_path, [{"title": "Letters", "text": "a b c d"}]))
+    result = r.score("a", "b", window=2)
+    assert result.counts == (3, 1, 2, 1)
+    assert result.npmi == pytest.approx(0.3691, abs=1e-4)
+
+
+@pytest.mark.parametrize("context", [None, "", "zzz", "the of"])
+def test_a_context_that_matches_nothing_uses_the_whole_corpus(java, context):
+    assert [one.name for one in java.score("java", "code", context).communities] == ["whole corpus"]
+
+
+@pytest.mark.parametrize("term", ["", "  ", "?!", "zzz", "東京", "москва", "\ud800", "\0"])
+def test_a_term_that_the_corpus_lacks_is_named(java, term):
+    result = java.score("java", term)
+    assert (result.status, result.score, result.npmi) == ("unknown", None, None)
+    assert result.unknown == (term,)
+
+
+def test_rescaling_changes_only_npmi(java):
+    plain, scaled = java.score("java", "code"), java.score("java", "code", scale=(-10, 10))
+    assert scaled.npmi == pytest.approx(10 * plain.npmi)
+    assert scaled.score == plain.score
+
+
+@pytest.mark.parametrize("measure", ["score", "npmi"])
+def test_a_batch_equals_its_single_pairs(java, measure):
+    terms = ["java", "code", "Coffee beans", "beach", "zzz"]
+    pairs = [(a, b) for a in terms for b in terms]
+    contexts = [[None, "python", ("beach", "bean")][row % 3] for row in range(len(pairs))]
+    singles = [java.score(*pair, context) for pair, context in zip(pairs, contexts, strict=True)]
+    assert list(java.score_many(pairs, contexts)) == singles
+    expected = np.array([getattr(one, measure) for one in singles], float)
+    np.testing.assert_allclose(java.score_pairs(pairs, contexts, measure), expected, atol=1e-6)
+
+
+def test_empty_batches(java):
+    assert java.score_pairs([]).shape == (0,)
+    assert java.coherence([]) == java.bigrams("") == []
+
+
+def test_coherence_is_the_mean_and_counts_unknown_words_as_lowest(java):
+    known, lacking = java.coherence([["java", "code", "class"], ["java", "code", "zzz"]], "npmi")
+    java_code, java_class = (java.score("java", word).npmi for word in ("code", "class"))
+    assert known.value == pytest.approx((java_code + java_class - 1) / 3)
+    assert (lacking.value, lacking.unknown) == (pytest.approx((java_code - 2) / 3), ("zzz",))
+
+
+def test_epsilon_changes_only_pairs_that_never_meet(java):
+    met, apart = java.coherence([["java", "code"], ["code", "class"]], "npmi", epsilon=1e-12)
+    assert met.value == java.score("java", "code").npmi
+    assert apart.value == pytest.approx(math.log(1e-12 * 16) / -math.log(1e-12))
+
+
+def test_bigrams_are_adjacent_content_words_and_thin_ones_rank_lower(tmp_path):
+    texts = [f"a volcanic island {n}" for n in range(9)] + ["odd pairing", "rain depends on wind"]
+    r = Relatedness.open(build_store(tmp_path, cliques(texts + [f"filler {n}" for n in range(9)])))
+    found = r.bigrams("Odd pairing. Volcanic island, volcanic islands; depends on rain. Wind")
+    assert [(one.phrase, one.count) for one in found] == [
+        ("Volcanic island", 2),
+        ("Odd pairing", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda r: r.score("x" * 10**6, "java"), "the limit is 500"),
+        (lambda r: r.score(None, "java"), "must be text"),
+        (lambda r: r.score("a", "b", window=1), "from 2 to 200"),
+        (lambda r: r.score("a", "b", window=201), "from 2 to 200"),
+        (lambda r: r.score("a", "b", ["x", "y", "z"]), "one for each term"),
+        (lambda r: r.score("a", "b", scale=(1, 1)), "lower number"),
+        (lambda r: r.score_pairs(["ab"]), "two terms"),
+        (lambda r: r.score_pairs([("a", "b")], []), "fewer contexts"),
+        (lambda r: r.score_pairs([("a", "b")], ["x", "y"]), "more contexts"),
+        (lambda r: r.score_pairs([], measure="pmi"), "'pmi'"),
+        (lambda r: r.coherence(["java code"]), "list of words"),
+        (lambda r: r.coherence([["java"]]), "from 2"),
+    ],
+)
+def test_bad_input_gets_a_clear_error(java, call, message):
+    with pytest.raises(InputError, match=message):
+        call(java)
+
+
+def test_a_named_store_is_never_built(tmp_path):
+    with pytest.raises(StoreError, match="no store"):
+        Relatedness.open(tmp_path / "absent")
+    assert not (tmp_path / "absent").exists()
