@@ -27,6 +27,9 @@ MAX_LINE_BYTES = 64_000_000
 
 _FILE_NAME = re.compile(r"(.*\.(jsonl?|ndjson)|wiki_\d+)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
 _ANCHOR = re.compile(r'<a href="([^"<>]*)">([^<]*)</a>')
+_LEFTOVER_TAG = re.compile(
+    r"</?(br|ref|poem|div|span|section|nowiki|onlyinclude|includeonly|templatestyles)\b[^<>]*>"
+)
 _WEB_ADDRESS = re.compile(r"(\w+:)?//|mailto:")
 
 
@@ -126,11 +129,11 @@ def _blocks(name: str, path: Path) -> Iterator[_Block]:
             lines += file.readline(MAX_LINE_BYTES)
             if line == 1:
                 _check_start(name, lines.removeprefix(codecs.BOM_UTF8))
-            block = _Block(name, line, lines)
-            line += lines.count(b"\n")
+            *finished, last = lines.splitlines()
             if not lines.endswith(b"\n"):
-                _check_end(f"{name!r}, line {line},", lines.rpartition(b"\n")[2])
-            yield block
+                _check_end(f"{name!r}, line {line + len(finished)},", last)
+            yield _Block(name, line, lines)
+            line += len(finished) + 1
 
 
 def _check_start(name: str, lines: bytes) -> None:
@@ -178,7 +181,7 @@ class _Record(msgspec.Struct):
 def _parse(blocks: list[_Block]) -> Iterator[Article | Skipped]:
     decode = msgspec.json.Decoder(_Record).decode
     for file, first_line, lines in blocks:
-        for number, line in enumerate(lines.split(b"\n"), first_line):
+        for number, line in enumerate(lines.splitlines(), first_line):
             # Any line may carry the mark, since files get joined with `cat`.
             if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
                 continue
@@ -214,6 +217,7 @@ def _article(record: _Record) -> Article:
     if isinstance(record.url, str) and (record.revid is not None or "?curid=" in record.url):
         title = html.unescape(title)
         text = _ANCHOR.sub(partial(_take_link, links), html.unescape(text))
+        text = _LEFTOVER_TAG.sub(" ", text)
     identifier = title if record.id in (None, "") else str(record.id)
     return Article(identifier, title, text, links, _list(record.categories), _list(record.aliases))
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from xopen import xopen
+
 from indexing.article import Article, Batch, Link
 
 _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
@@ -34,7 +36,11 @@ def wordnet_batches(archive: Path) -> Iterator[Batch]:
 def _read_files(archive: Path) -> dict[str, list[str]]:
     wanted = {"lexnames", "index.sense", *_DATA_FILES.values()}
     files = {}
-    with tarfile.open(archive) as members:
+    # xopen inflates about three times as fast as tarfile's own gzip.
+    with (
+        xopen(archive, "rb", threads=0) as stream,
+        tarfile.open(fileobj=stream, mode="r|", bufsize=1 << 20) as members,
+    ):
         for member in members:
             path = PurePosixPath(member.name)
             wanted_here = path.parent.name == "wordnet-3.0" and path.name in wanted

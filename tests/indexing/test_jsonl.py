@@ -58,7 +58,7 @@ def test_every_field(save):
 def test_wikiextractor(save):
     text = (
         'In &lt;a href="south%20Asia%23East"&gt;Asia&lt;/a&gt; &amp; '
-        '&lt;a href="https%3A//example.org"&gt;online&lt;/a&gt;, <a href="Bali">Bali</a>.'
+        '&lt;a href="https%3A//example.org"&gt;online&lt;/a&gt;,&lt;br&gt;<a href="Bali">Bali</a>.'
     )
     page = {"id": "3", "revid": "9", "url": "?curid=3", "title": "AT&amp;T"}
     save(page | {"text": ""}, "text/AB/wiki_00")
@@ -87,8 +87,9 @@ def test_standard_input_leaves_no_copy(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-def test_windows_files_joined_together(save):
-    content = b"".join(b"\xef\xbb\xbf" + line.replace(b"\n", b"\r\n\r\n") for line in (JAVA, BALI))
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r", b"\n \n"])
+def test_marked_files_joined_together(save, ending):
+    content = b"".join(b"\xef\xbb\xbf" + line.replace(b"\n", ending) for line in (JAVA, BALI))
     assert read(save(content)) == BOTH
 
 
