@@ -1,6 +1,8 @@
 """Tiny corpora, built for real."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -63,4 +65,15 @@ def java_store(tmp_path_factory):
 @pytest.fixture(scope="session")
 def java(java_store):
     with relatedness.Relatedness.open(java_store) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def starter():
+    """The real starter, which the first query downloads and builds as the default store."""
+    command = [sys.executable, "-m", "relatedness", "score", "java", "island"]
+    first = subprocess.run(command, capture_output=True, text=True)
+    assert first.returncode == 0, first.stderr
+    assert "the starter corpus is built first" in first.stderr
+    with relatedness.Relatedness.open() as opened:
         yield opened
