@@ -1,5 +1,7 @@
 """NPMI coherence of 300 new topics on Wikispeedia, beside tomotopy and gensim."""
 
+from functools import partial
+
 import numpy as np
 import tomotopy
 from gensim.corpora import Dictionary
@@ -20,10 +22,15 @@ for document in documents:
     corpus.add_doc(document)
 
 
-def with_tomotopy():
-    targets = {word for topic in topics for word in topic}
-    model = tomotopy.coherence.Coherence(corpus, "c_npmi", window_size=10, targets=targets)
-    return [model.get_score(words=topic) for topic in topics]
+def with_tomotopy(size):
+    """Its cost grows faster than its number of target words, so batches of topics suit it best."""
+    values = []
+    for start in range(0, len(topics), size):
+        batch = topics[start : start + size]
+        targets = {word for topic in batch for word in topic}
+        model = tomotopy.coherence.Coherence(corpus, "c_npmi", window_size=10, targets=targets)
+        values += [model.get_score(words=topic) for topic in batch]
+    return values
 
 
 def with_gensim():
@@ -33,9 +40,10 @@ def with_gensim():
 
 
 r.coherence([["one", "two"]], "npmi")
-ours, results = timed(lambda: r.coherence(topics, "npmi", epsilon=1e-12), repeats=5)
+ours, results = timed(lambda: r.coherence(topics, "npmi", epsilon=1e-12))
 rows = [["relatedness", ours, 1.0, 1.0]]
-for name, peer in [("tomotopy", with_tomotopy), ("gensim", with_gensim)]:
+peers = {f"tomotopy, {size} at a time": partial(with_tomotopy, size) for size in (5, 10, 30)}
+for name, peer in [*peers.items(), ("gensim", with_gensim)]:
     seconds, values = timed(peer)
     agreement = np.corrcoef(values, [one.value for one in results])[0, 1]
     rows.append([name, seconds, seconds / ours, agreement])

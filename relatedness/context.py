@@ -40,10 +40,10 @@ class Selector:
         weights = np.zeros(len(self.everything.flags))
         for text in set(texts_of(context)):
             cosines = self._cosines(text)
-            if not cosines.any():
-                return self.everything
             cosines[cosines < self._share_of_best * cosines.max()] = 0
             np.maximum(weights, cosines, out=weights)
+        if not weights.any():
+            return self.everything
         chosen = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
         names = self._store.partition.names
         return Selection(

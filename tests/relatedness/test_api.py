@@ -14,6 +14,7 @@ from tests.conftest import build_store, cliques
         ("java", "code", "python class", (4, 3, 2, 2), 0.4150, "ok"),
         ("code", "class", "python class", (4, 2, 2, 0), -1, "never_together"),
         ("java", "coffee", "island beach", (4, 2, 2, 1), 0, "ok"),
+        ("java", "code", ("python class", None), (4, 3, 2, 2), 0.4150, "ok"),
         ("java", "code", None, (8, 5, 2, 2), 0.3390, "ok"),
         ("java", "code", ("python", "beach"), (8, 5, 2, 2), 0.3390, "ok"),
         ("java", "code", "island beach", (4, 2, 0, 0), None, "not_in_context"),
