@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -27,3 +28,11 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
         return [function(tasks[0])]
     with ThreadPoolExecutor(CORES) as pool:
         return list(pool.map(function, tasks))
+
+
+def _count_bits(_typing: Any, word: Any) -> Any:
+    """The processor's own instruction, for a 64-bit word inside a kernel."""
+    return numba.int64(word), lambda _context, builder, _signature, words: builder.ctpop(*words)
+
+
+count_bits: Callable[[Any], int] = intrinsic(_count_bits)

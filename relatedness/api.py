@@ -174,7 +174,7 @@ class Relatedness:
         if not uses:
             return []
         terms = [Term((term,), self._terms.postings((term,))) for term in content]
-        left, right = np.array(list(uses)).T
+        left, right = np.array(list(uses)).T.copy()
         counts = counts_of_pairs(terms, left, right, selection, window)
         values = npmi_of_each(int(selection.windows[window]), counts, 0.0)
         # One meeting can fill `window` windows, and would be worth half its NPMI.

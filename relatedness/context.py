@@ -18,26 +18,23 @@ Context = str | Sequence[str | None] | None  # one text, or one for each term
 
 
 class Selection(NamedTuple):
-    """The merged index: a flag for each community, and its windows for each window size."""
+    """The merged index."""
 
-    flags: Array
+    origins: Array  # the number of each community's first window, or -1; then their end
+    windows: Array  # for each window size
     communities: tuple[Community, ...]
-    windows: Array
 
 
 class Selector:
     def __init__(self, store: Store, share_of_best: float) -> None:
         self._store, self._share_of_best = store, share_of_best
-        self.everything = Selection(
-            np.ones(len(store.partition.names), bool),
-            (Community(None, "whole corpus", 1.0),),
-            store.statistics.windows.sum(axis=1),
-        )
+        self._count = len(store.partition.names)
+        self.everything = self.merge(np.ones(self._count), (Community(None, "whole corpus", 1.0),))
 
     def select(self, context: Context) -> Selection:
         if context is None:
             return self.everything
-        weights = np.zeros(len(self.everything.flags))
+        weights = np.zeros(self._count)
         for text in set(texts_of(context)):
             cosines = self._cosines(text)
             cosines[cosines < self._share_of_best * cosines.max()] = 0
@@ -46,13 +43,14 @@ class Selector:
             return self.everything
         chosen = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
         names = self._store.partition.names
+        listed = zip(chosen.tolist(), weights[chosen].tolist(), strict=True)
+        return self.merge(weights, tuple(Community(one, names[one], cos) for one, cos in listed))
+
+    def merge(self, weights: Array, communities: tuple[Community, ...]) -> Selection:
+        """Merge the communities that have a weight."""
+        store = self._store
         return Selection(
-            weights > 0,
-            tuple(
-                Community(number, names[number], weight)
-                for number, weight in zip(chosen.tolist(), weights[chosen].tolist(), strict=True)
-            ),
-            self._store.statistics.windows[:, chosen].sum(axis=1),
+            *_merge(weights, store.partition.words, store.statistics.windows), communities
         )
 
     def _cosines(self, text: str) -> Array:
@@ -64,7 +62,7 @@ class Selector:
             statistics.vector_starts,
             statistics.vector_communities,
             statistics.vector_weights,
-            len(self.everything.flags),
+            self._count,
         )
 
 
@@ -106,3 +104,17 @@ def _cosines(
             for at in range(starts[term], starts[term + 1]):
                 cosines[communities[at]] += weight * weights[at]
     return cosines / np.sqrt(squares) if squares else cosines
+
+
+@kernel
+def _merge(weights: Array, words: Array, windows: Array) -> tuple[Array, Array]:
+    origins, totals = np.full(len(weights) + 1, -1, np.int64), np.zeros(len(windows), np.int64)
+    end = 0
+    for community in range(len(weights)):
+        if weights[community]:
+            origins[community] = end
+            end += words[community]
+            for size in range(len(windows)):
+                totals[size] += windows[size, community]
+    origins[-1] = end
+    return origins, totals

@@ -5,13 +5,13 @@ from numbers import Integral
 
 import numpy as np
 
-from communities.compiled import CORES, Array, in_threads
+from communities.compiled import Array
 from indexing.errors import InputError
 from indexing.store.segment import MAX_WINDOW
 from relatedness.context import Selection
 from relatedness.results import Counts
 from relatedness.terms import Term
-from relatedness.windows import WORTH_THREADS, count_pair, count_pairs, window_runs
+from relatedness.windows import count_pair, count_pairs
 
 
 def checked_window(window: int) -> int:
@@ -21,23 +21,13 @@ def checked_window(window: int) -> int:
 
 
 def counts_of_pair(a: Term, b: Term, selection: Selection, window: int) -> Counts:
-    return Counts(
-        int(selection.windows[window]),
-        *count_pair(_runs(a, selection, window), _runs(b, selection, window)),
-    )
+    found = count_pair(a.postings, len(a.ids), b.postings, len(b.ids), window, selection.origins)
+    return Counts(int(selection.windows[window]), *found)
 
 
 def counts_of_pairs(
     terms: Sequence[Term], left: Array, right: Array, selection: Selection, window: int
 ) -> Array:
     """Three rows, as in `Counts`, for pairs given as indexes into the terms."""
-    tasks = CORES if sum(len(term.postings) for term in terms) > WORTH_THREADS else 1
-    groups = in_threads(
-        lambda rows: [_runs(terms[row], selection, window) for row in rows.tolist()],
-        np.array_split(np.arange(len(terms)), tasks),
-    )
-    return count_pairs([runs for group in groups for runs in group], left, right)
-
-
-def _runs(term: Term, selection: Selection, window: int) -> Array:
-    return window_runs(term.postings, len(term.ids), window, selection.flags)
+    postings, lengths = [term.postings for term in terms], np.array([len(t.ids) for t in terms])
+    return count_pairs(postings, lengths, left, right, window, selection.origins)

@@ -1,63 +1,71 @@
-"""Counting windows. A window is known by the place of its first word.
+"""Counting windows. A window is numbered by its first word, along the selected communities.
 
-A term's postings become runs of the windows that hold it: rows of (first, past the last). The
-windows that hold two terms are the overlap of two lists of runs.
+Each posting becomes a run of the windows that hold it and no earlier posting of its term: one
+number, made of the first window and the length. The windows that hold two terms are the overlap of
+two lists of runs.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from communities.compiled import CORES, Array, in_threads, kernel
+from communities.compiled import CORES, Array, count_bits, in_threads, kernel
 from indexing.store.arrays import starts_of
 from indexing.store.partition import OFFSET_BITS
 from indexing.store.segment import BEFORE_SHIFT, MARGIN, PLACE_SHIFT
 
-_SKEW = 12  # when one list is this many times longer, searching it beats walking it
-WORTH_THREADS = 200_000  # runs or postings
+_RUN_SHIFT, _RUN_LENGTH = 8, 255
+_WORTH_THREADS = 200_000  # postings and pairs
+_ONE, _ALL = np.uint64(1), ~np.uint64(0)
 
 
-def count_pairs(runs: Sequence[Array], left: Array, right: Array) -> Array:
-    """For each pair of rows in `runs`, the windows with the left one, the right one, and both."""
-    sizes = np.array([len(own) for own in runs])
-    flat, starts = np.concatenate(runs), starts_of(sizes)
-    tasks = 4 * CORES if sizes[left].sum() + sizes[right].sum() > WORTH_THREADS else 1
-    both = np.concatenate(
-        in_threads(
-            lambda rows: _overlaps(flat, starts, left[rows], right[rows]),
-            np.array_split(np.arange(len(left)), tasks),
-        )
+def count_pairs(
+    postings: Sequence[Array],
+    lengths: Array,
+    left: Array,
+    right: Array,
+    window: int,
+    origins: Array,
+) -> Array:
+    """For each pair of terms: the windows with the left one, the right one, and both.
+
+    `lengths` are the terms' lengths in words. `origins` has the number of each community's first
+    window, or -1 if it is not selected, and then a number past the last window.
+    """
+    runs, starts = np.concatenate(postings), starts_of([len(own) for own in postings])
+    ends, alone = np.empty((2, len(postings)), np.int64)
+    tasks = CORES if len(runs) + len(left) > _WORTH_THREADS else 1
+    in_threads(
+        lambda task: _runs_of_each(
+            runs, starts, lengths, window, origins, ends, alone, task, tasks
+        ),
+        range(tasks),
     )
-    alone = _covered_by_each(flat, starts)
+    groups = _by_longer_list(left, right, ends - starts[:-1])
+    both = np.empty(len(left), np.int64)
+    in_threads(
+        lambda task: _overlaps(runs, starts, ends, *groups, window, origins[-1], both, task, tasks),
+        range(tasks),
+    )
     return np.stack([alone[left], alone[right], both])
 
 
 @kernel
-def count_pair(a: Array, b: Array) -> tuple[int, int, int]:
-    return _covered(a), _covered(b), _overlap(a, b)
-
-
-@kernel
-def window_runs(postings: Array, length: int, window: int, selected: Array) -> Array:
-    """The windows of the selected communities that hold a whole phrase, given its first words.
-
-    A phrase that is longer than the window counts in the window that it starts.
-    """
-    runs = np.empty((len(postings) + 1, 2), np.int64)
-    size, start, end = 0, 0, -1
-    reach = window - min(length, window)
-    for posting in postings:
-        place = posting >> PLACE_SHIFT
-        if selected[place >> OFFSET_BITS]:
-            before, after = posting >> BEFORE_SHIFT & MARGIN, posting & MARGIN
-            first = place - min(before, reach)
-            # Whether a run goes on cannot be predicted, so there is no branch on it.
-            begins = first > end
-            size += begins
-            start = first if begins else start
-            end = place + 1 - min(before, max(0, window - 1 - after))
-            runs[size, 0], runs[size, 1] = start, end
-    return runs[1 : size + 1]
+def count_pair(
+    a: Array, a_length: int, b: Array, b_length: int, window: int, origins: Array
+) -> tuple[int, int, int]:
+    """The same for one pair, for which walking two lists is quicker than setting up a bitmap."""
+    a_runs, b_runs = a.copy(), b.copy()
+    a_size, with_a = _make_runs(a_runs, a_length, window, origins)
+    b_size, with_b = _make_runs(b_runs, b_length, window, origins)
+    both = i = j = 0
+    while i < a_size and j < b_size:
+        a_start, b_start = a_runs[i] >> _RUN_SHIFT, b_runs[j] >> _RUN_SHIFT
+        a_end, b_end = a_start + (a_runs[i] & _RUN_LENGTH), b_start + (b_runs[j] & _RUN_LENGTH)
+        both += max(0, min(a_end, b_end) - max(a_start, b_start))
+        i += a_end <= b_end
+        j += b_end <= a_end
+    return with_a, with_b, both
 
 
 @kernel
@@ -98,49 +106,107 @@ def _gallop(values: Array, start: int, wanted: int) -> int:
 
 
 @kernel
-def _overlap(a: Array, b: Array) -> int:
-    if len(a) > len(b):
-        a, b = b, a
-    total = 0
-    if len(a) * _SKEW < len(b):
-        bounds, at = b.reshape(-1), 0
-        for run in range(len(a)):
-            at = _gallop(bounds, at, a[run, 0])
-            other = at >> 1
-            while other < len(b) and b[other, 0] < a[run, 1]:
-                total += min(a[run, 1], b[other, 1]) - max(a[run, 0], b[other, 0])
-                other += 1
-        return total
-    # Unsigned indexes spare numba's check for negative ones, in the hottest loop there is.
-    i = j = np.uint64(0)
-    while i < np.uint64(len(a)) and j < np.uint64(len(b)):
-        a_end, b_end = a[i, 1], b[j, 1]
-        total += max(0, min(a_end, b_end) - max(a[i, 0], b[j, 0]))
-        i += np.uint64(a_end <= b_end)
-        j += np.uint64(b_end <= a_end)
-    return total
+def _make_runs(postings: Array, length: int, window: int, origins: Array) -> tuple[int, int]:
+    """Overwrite postings with runs, and return the numbers of runs and of windows.
+
+    A window must hold the whole of a phrase; a longer phrase counts in the window that it starts.
+    """
+    size = total = end = 0
+    reach = window - min(length, window)
+    for posting in postings:
+        origin = origins[np.uint64(posting >> (PLACE_SHIFT + OFFSET_BITS))]
+        if origin >= 0:
+            word = origin + (posting >> PLACE_SHIFT & (1 << OFFSET_BITS) - 1)
+            before, after = posting >> BEFORE_SHIFT & MARGIN, posting & MARGIN
+            start = max(end, word - min(before, reach))
+            end = word + 1 - min(before, max(0, window - 1 - after))
+            # Unsigned indexes spare numba's check for negative ones.
+            postings[np.uint64(size)] = start << _RUN_SHIFT | end - start
+            size += end > start
+            total += end - start
+    return size, total
 
 
 @kernel
-def _overlaps(runs: Array, starts: Array, left: Array, right: Array) -> Array:
-    both = np.empty(len(left), np.int64)
+def _runs_of_each(
+    runs: Array,
+    starts: Array,
+    lengths: Array,
+    window: int,
+    origins: Array,
+    ends: Array,
+    alone: Array,
+    task: int,
+    tasks: int,
+) -> None:
+    for term in range(task, len(lengths), tasks):
+        own = runs[starts[term] : starts[term + 1]]
+        size, alone[term] = _make_runs(own, lengths[term], window, origins)
+        ends[term] = starts[term] + size
+
+
+@kernel
+def _by_longer_list(left: Array, right: Array, sizes: Array) -> tuple[Array, Array, Array]:
+    """Linked lists of pairs: each term's first, each pair's next, and each pair's other term."""
+    first = np.full(len(sizes), -1, np.int64)
+    following, others = np.empty(len(left), np.int64), np.empty(len(left), np.int64)
     for pair in range(len(left)):
         a, b = left[pair], right[pair]
-        both[pair] = _overlap(runs[starts[a] : starts[a + 1]], runs[starts[b] : starts[b + 1]])
-    return both
+        longer, others[pair] = (a, b) if sizes[a] >= sizes[b] else (b, a)
+        following[pair], first[longer] = first[longer], pair
+    return first, following, others
 
 
 @kernel
-def _covered(runs: Array) -> int:
+def _overlaps(
+    runs: Array,
+    starts: Array,
+    ends: Array,
+    first: Array,
+    following: Array,
+    others: Array,
+    window: int,
+    windows: int,
+    both: Array,
+    task: int,
+    tasks: int,
+) -> None:
+    """Mark a term's windows in a bitmap once; a pair then costs only its shorter list."""
+    bitmap = np.zeros(windows // 64 + 5, np.uint64)
+    for term in range(task, len(first), tasks):
+        pair = first[term]
+        if pair >= 0:
+            _flip(bitmap, runs[starts[term] : ends[term]], window)
+            while pair >= 0:
+                other = others[pair]
+                both[pair] = _marked(bitmap, runs[starts[other] : ends[other]], window)
+                pair = following[pair]
+            _flip(bitmap, runs[starts[term] : ends[term]], window)
+
+
+@kernel
+def _flip(bitmap: Array, runs: Array, window: int) -> None:
+    for done in range(0, window, 64):
+        for at in range(len(runs)):
+            word, bit, mask = _span(runs[at], done)
+            bitmap[word] ^= mask << bit
+            bitmap[word + _ONE] ^= mask >> _ONE >> (np.uint64(63) - bit)
+
+
+@kernel
+def _marked(bitmap: Array, runs: Array, window: int) -> int:
     total = 0
-    for run in range(len(runs)):
-        total += runs[run, 1] - runs[run, 0]
+    for done in range(0, window, 64):
+        for at in range(len(runs)):
+            word, bit, mask = _span(runs[at], done)
+            low, high = bitmap[word] >> bit, bitmap[word + _ONE] << _ONE << (np.uint64(63) - bit)
+            total += count_bits((low | high) & mask)
     return total
 
 
 @kernel
-def _covered_by_each(runs: Array, starts: Array) -> Array:
-    totals = np.empty(len(starts) - 1, np.int64)
-    for term in range(len(totals)):
-        totals[term] = _covered(runs[starts[term] : starts[term + 1]])
-    return totals
+def _span(run: int, done: int) -> tuple[np.uint64, np.uint64, np.uint64]:
+    """The next 64 windows of a run at most: their word and bit in a bitmap, and their mask."""
+    start, length = (run >> _RUN_SHIFT) + done, min((run & _RUN_LENGTH) - done, 64)
+    mask = _ALL >> np.uint64(64 - length) if length > 0 else np.uint64(0)
+    return np.uint64(start >> 6), np.uint64(start & 63), mask

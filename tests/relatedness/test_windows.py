@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from relatedness import Relatedness
-from relatedness.context import Selection
 from relatedness.counting import counts_of_pair, counts_of_pairs
 from tests.conftest import build_store, cliques
 
@@ -38,7 +37,7 @@ def brute_force(documents, a, b, window):
 
 @pytest.fixture(scope="module", params=[0, 1])
 def corpus(request, tmp_path_factory):
-    """Skewed words, so that lists are searched as well as walked, in texts of every length."""
+    """Skewed words, some of them rare, in texts of every length."""
     rng = random.Random(request.param)
     groups = [
         [
@@ -62,12 +61,12 @@ def test_counts_equal_brute_force(corpus, engine):
     @given(
         phrases,
         phrases,
-        st.integers(2, 25) | st.sampled_from([199, 200]),
+        st.integers(2, 25) | st.sampled_from([64, 65, 199, 200]),
         st.lists(st.booleans(), min_size=5, max_size=5),
     )
     def check(a, b, window, flags):
         flags = np.array(flags)
-        selection = Selection(flags, (), r.store.statistics.windows[:, flags].sum(axis=1))
+        selection = r._selector.merge(flags.astype(float), ())
         kept = [documents[row] for row in np.flatnonzero(flags[r.store.partition.community_of])]
         expected = brute_force(kept, a, b, window)
         terms = [r._terms.find(" ".join(phrase)) for phrase in (a, b)]
