@@ -21,6 +21,14 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def vector_kernel(function: Function) -> Function:
+    """A kernel that may add floats in any order, as vector instructions do."""
+    compiled = numba.njit(
+        cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
+    )
+    return cast(Function, compiled(function))
+
+
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map over all cores. The pool ends with the call, so a later fork inherits no dead threads."""
     tasks = list(items)

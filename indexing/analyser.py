@@ -60,6 +60,10 @@ class Analyser:
     def terms(self, text: str) -> list[str]:
         return [self.term(word) for word in words(text)]
 
+    def root(self, term: str) -> str:
+        """The dictionary's lemma even of a term that has its own: meet, for meeting."""
+        return self._lemma(term) or term
+
     def _term(self, word: str) -> str:
         """The lemma in lower case; but capitals that also spell a word (US, AIDS) stay apart."""
         word = word.removesuffix("'s")
@@ -68,6 +72,9 @@ class Analyser:
         lower = word.lower()
         # German nouns are listed with a capital: "haus" alone would be a form of "hausen".
         lemma = self._lemma(lower.capitalize() if self.language == "de" else lower)
+        # A word with a plural of its own, such as "meeting" or "thought", is a lemma too.
+        if lemma and lemma != lower and self.language == "en" and self._lemma(f"{lower}s") == lower:
+            lemma = lower
         if lemma and 1 < len(word) <= 5 and word.isupper() and lemma.islower():
             return word
         term = lemma.lower() if lemma and WORD.fullmatch(lemma) else lower

@@ -14,8 +14,9 @@ from indexing.progress import note, progress
 from indexing.runner import Runner, digest, running
 from indexing.settings import BuildSettings
 from indexing.sources import open_sources
-from indexing.stages import analyse, index
+from indexing.stages import analyse, index, profile
 from indexing.stages.link import write_links
+from indexing.stages.names import write_names
 from indexing.stages.partition import find_communities
 from indexing.store import generations
 from indexing.store.folders import sealed_checksums
@@ -143,7 +144,7 @@ def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> dict[
         partition = runner.run("partition", find_communities, links, articles, settings.resolution)
     layout = Partition(partition)
     inputs = partition, text, vocabulary
-    with progress("Indexing communities", len(layout.names)) as advance:
+    with progress("Indexing and profiling"):
         segment_tasks = [
             runner.submit("segment", index.build_segment, first, end, *inputs)
             for first, end in index.segment_ranges(layout, settings.segment_words)
@@ -162,14 +163,19 @@ def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> dict[
             partition,
             settings.language,
         )
-        for task in lucene_tasks:
-            task.result()
-            advance(1)
+        corpus = vocabulary, articles, text, links, statistics
+        names = runner.run("names", write_names, articles)
+        profiles = runner.run("profiles", profile.write_profiles, names, *corpus)
+        senses = runner.run("senses", profile.write_senses, profiles, *corpus)
+        lucene = [task.result() for task in lucene_tasks]
     return {
         "vocabulary": [vocabulary],
         "articles": [articles],
         "partition": [partition],
         "statistics": [statistics],
+        "names": [names],
+        "profiles": [profiles],
+        "senses": [senses],
         "segments": segments,
-        "lucene": [task.result() for task in lucene_tasks],
+        "lucene": lucene,
     }

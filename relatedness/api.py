@@ -1,32 +1,32 @@
 """The front door: the command, the service and the matchers all call this."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, count, repeat
+from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from communities.compiled import Array
-from indexing.analyser import adjacent_words
 from indexing.errors import InputError
 from indexing.store import generations
 from indexing.store.reader import Store
-from indexing.store.segment import PLACE_SHIFT
+from indexing.store.segment import MAX_WINDOW, PLACE_SHIFT
+from relatedness import checks, evidence
+from relatedness.bigrams import bigrams
+from relatedness.checks import Contexts, Pair, checked_number
 from relatedness.config import Config, default_store, load_config
-from relatedness.context import Context, Selection, Selector, texts_of
-from relatedness.counting import checked_window, counts_of_pair, counts_of_pairs
-from relatedness.npmi import npmi, npmi_of_each, rescale
-from relatedness.results import Bigram, Coherence, Score, Status
+from relatedness.context import Context, Reading, Selection, Selector, texts_of
+from relatedness.counting import counts_of_pair
+from relatedness.npmi import npmi, rescale
+from relatedness.related import candidates
+from relatedness.results import Bigram, Coherence, Explanation, Related, Resolution, Score, Status
+from relatedness.scoring import Scorer
 from relatedness.terms import Term, Terms
 
-MAX_TOPIC_WORDS = 1_000
-_LOWEST = {"score": 0.0, "npmi": -1.0}
-
-Pair = Sequence[str]
-Contexts = str | Iterable[Context] | None  # one text for all pairs, or a context for each
+_CELLS_AT_ONCE = 2_000_000  # a pair needs about 100 bytes while it is scored
+_SHARED_NEIGHBOURS = 10
 
 
 def build(
@@ -56,6 +56,8 @@ class Relatedness:
         postings = store.lucene_postings if config.engine == "lucene" else store.table_postings
         self._terms = Terms(store, postings)
         self._selector = Selector(store, config.selection)
+        self._scorer = Scorer(store, self._terms, self._selector.everything)
+        self._no_context = Reading(store, None)
 
     @classmethod
     def open(
@@ -94,7 +96,10 @@ class Relatedness:
         scale: tuple[float, float] | None = None,
     ) -> Score:
         """`scale` maps NPMI from -1..1 onto another range."""
-        return self._score(a, b, self._selector.select(context), self._window(window), scale)
+        reading = self._read(context)
+        first, second = self._terms.find(a), self._terms.find(b)
+        selection = self._selector.select(reading)
+        return self._score(first, second, reading, selection, self._window(window), scale)
 
     def score_many(
         self,
@@ -105,11 +110,13 @@ class Relatedness:
     ) -> Iterator[Score]:
         """`score` for a stream of pairs."""
         window = self._window(window)
-        last, selection = texts_of(None), self._selector.everything
-        for (a, b), texts in _with_contexts(pairs, contexts):
+        last, reading, selection = texts_of(None), self._no_context, self._selector.everything
+        for (a, b), texts in checks.with_contexts(pairs, contexts):
             if texts != last:
-                last, selection = texts, self._selector.select(texts)
-            yield self._score(a, b, selection, window, scale)
+                last, reading = texts, self._read(texts)
+                selection = self._selector.select(reading)
+            first, second = self._terms.find(a), self._terms.find(b)
+            yield self._score(first, second, reading, selection, window, scale)
 
     def score_pairs(
         self,
@@ -119,16 +126,55 @@ class Relatedness:
         window: int | None = None,
     ) -> Array:
         """One number for each pair, NaN where there is none."""
-        _check_measure(measure)
-        window = self._window(window)
-        groups: dict[tuple[str, str], list[tuple[int, Pair]]] = defaultdict(list)
-        for row, (pair, texts) in enumerate(_with_contexts(pairs, contexts)):
-            groups[texts].append((row, pair))
-        values = np.empty(sum(map(len, groups.values())))
-        for texts, group in groups.items():
-            rows, own = zip(*group, strict=True)
-            values[list(rows)], _ = self._values(own, self._selector.select(texts), measure, window)
+        measure, window = checks.checked_measure(measure), self._window(window)
+        groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+        texts: list[str] = []
+        for row, (pair, context) in enumerate(checks.with_contexts(pairs, contexts)):
+            groups[context].append(row)
+            texts.extend(pair)
+        values = np.empty(len(texts) // 2)
+        terms, numbers = self._find_all(texts)
+        for context, rows in groups.items():
+            left, right = numbers[0::2][rows], numbers[1::2][rows]
+            values[rows] = self._values(terms, left, right, self._read(context), measure, window)
         return values
+
+    def matrix(
+        self, terms: Iterable[str], others: Iterable[str] | None = None, context: Context = None
+    ) -> Array:
+        """The score of each term with each of the others, or with each other; NaN if unknown."""
+        rows = checks.checked_list("The terms", terms)
+        columns = rows if others is None else checks.checked_list("The others", others)
+        checked_number("The number of cells", len(rows) * len(columns), 0, checks.MAX_MATRIX_CELLS)
+        reading, window = self._read(context), self.config.window
+        found, numbers = self._find_all(rows + columns)
+        down, across = numbers[: len(rows)], numbers[len(rows) :]
+        mirrored = others is None and reading.shared
+        scores = np.empty((len(rows), len(columns)))
+        step = _CELLS_AT_ONCE // max(len(columns), 1) + 1
+        for first in range(0, len(rows), step):
+            wanted = np.ones((min(step, len(rows) - first), len(columns)), bool)
+            i, j = np.nonzero(np.triu(wanted, first) if mirrored else wanted)
+            i = i + first
+            scores[i, j] = values = self._values(
+                found, down[i], across[j], reading, "score", window
+            )
+            if mirrored:
+                scores[j, i] = values
+        return scores
+
+    def related(self, term: str, context: str | None = None, k: int = 10) -> list[Related]:
+        """The words and phrases that score highest with a term."""
+        k = checked_number("k", k, 1, checks.MAX_RESULTS)
+        found, reading = self._terms.find(term), self._read(context)
+        if found.how == "unknown":
+            options = " or ".join(map(repr, self._terms.describe(found).suggestions))
+            raise InputError(
+                f"The corpus lacks {term!r}." + (options and f" Did you mean {options}?")
+            )
+        sense = self._scorer.sense(found, self._scorer.senses.profile(found), reading, 0)
+        near = candidates(self.store, self._terms, [found], sense[None], 2 * k + 20)
+        return _ranked(near, self._against(found, near, reading, "score", self.config.window), k)
 
     def coherence(
         self,
@@ -138,18 +184,26 @@ class Relatedness:
         epsilon: float = 0.0,
     ) -> list[Coherence]:
         """The mean over each topic's pairs. A pair with an unknown word has the lowest value."""
-        _check_measure(measure)
+        measure, window = checks.checked_measure(measure), self._window(window)
         if not 0 <= epsilon < 1:
             raise InputError(f"Epsilon must be at least 0 and below 1, not {epsilon!r}.")
-        listed = [_checked_topic(topic) for topic in topics]
+        listed = [checks.checked_topic(topic) for topic in topics]
         if not listed:
             return []
-        pairs = [pair for topic in listed for pair in combinations(topic, 2)]
-        values, unknown = self._values(
-            pairs, self._selector.everything, measure, checked_window(window), float(epsilon)
-        )
-        sizes = np.array([math.comb(len(topic), 2) for topic in listed])
-        sums = np.add.reduceat(np.nan_to_num(values, nan=_LOWEST[measure]), sizes.cumsum() - sizes)
+        terms, numbers = self._find_all([word for topic in listed for word in topic])
+        places = {size: np.array(np.triu_indices(size, 1)) for size in set(map(len, listed))}
+        firsts = np.cumsum([0, *map(len, listed)]).tolist()
+        pairs = [places[len(topic)] + first for topic, first in zip(listed, firsts, strict=False)]
+        left, right = numbers[np.hstack(pairs)]
+        values = self._values(terms, left, right, self._no_context, measure, window, float(epsilon))
+        sizes = np.array([own.shape[1] for own in pairs])
+        lowest = 0 if measure == "score" else -1
+        sums = np.add.reduceat(np.nan_to_num(values, nan=lowest), sizes.cumsum() - sizes)
+        unknown = {
+            term.text
+            for term in terms
+            if term.how == "unknown" or (measure == "npmi" and not len(term.postings))
+        }
         return [
             Coherence(topic, mean, tuple(word for word in topic if word in unknown))
             for topic, mean in zip(listed, (sums / sizes).tolist(), strict=True)
@@ -157,30 +211,34 @@ class Relatedness:
 
     def bigrams(self, text: str, window: int | None = None) -> list[Bigram]:
         """A document's pairs of adjacent content words, scored in its own context, best first."""
-        window, selection = self._window(window), self._selector.select(text)
-        written = Counter(adjacent_words(text))
-        words = list({word for pair in written for word in pair})
-        term_of = dict(zip(words, self.store.term_ids(words).tolist(), strict=True))
-        idf = self.store.statistics.idf
-        content = [term for term in set(term_of.values()) if term >= 0 and idf[term] > 0]
-        row_of = {term: row for row, term in enumerate(content)}
-        uses = Counter[tuple[int, int]]()
-        phrases: dict[tuple[int, int], str] = {}
-        for (first, second), times in written.most_common():
-            a, b = term_of[first], term_of[second]
-            if a != b and a in row_of and b in row_of:
-                uses[row_of[a], row_of[b]] += times
-                phrases.setdefault((row_of[a], row_of[b]), f"{first} {second}")
-        if not uses:
-            return []
-        terms = [Term((term,), self._terms.postings((term,))) for term in content]
-        left, right = np.array(list(uses)).T.copy()
-        counts = counts_of_pairs(terms, left, right, selection, window)
-        values = npmi_of_each(int(selection.windows[window]), counts, 0.0)
-        # One meeting can fill `window` windows, and would be worth half its NPMI.
-        weights = values * counts[2] / (counts[2] + window)
-        found = map(Bigram, phrases.values(), values.tolist(), weights.tolist(), uses.values())
-        return sorted((bigram for bigram in found if bigram.npmi > 0), key=lambda one: -one.weight)
+        selection = self._selector.select(self._read(text))
+        return bigrams(self.store, self._terms, text, selection, self._window(window))
+
+    def explain(
+        self, a: str, b: str, context: Context = None, window: int | None = None, k: int = 3
+    ) -> Explanation:
+        """`score`, with up to k passages where the terms meet, or else neighbours of both."""
+        k, window = checked_number("k", k, 1, checks.MAX_RESULTS), self._window(window)
+        reading, pair = self._read(context), (self._terms.find(a), self._terms.find(b))
+        selection = self._selector.select(reading)
+        score = self._score(*pair, reading, selection, window, None)
+        if score.status == "unknown":
+            return Explanation(*score, [], [])
+        # Evidence from outside the selected communities is better than none.
+        communities = selection.numbers() if score.counts.both else None
+        passages = evidence.passages(self.store, *pair, communities, window, k)
+        neighbours = [] if score.counts.both else self._shared_neighbours(pair, reading, window)
+        return Explanation(*score, passages, neighbours)
+
+    def search(self, query: str, context: str | None = None, k: int = 10) -> list[evidence.Hit]:
+        """Articles by BM25, from the communities that fit the context."""
+        k, (query, _) = checked_number("k", k, 1, checks.MAX_RESULTS), texts_of(query)
+        selection = self._selector.select(self._read(context))
+        return evidence.search(self.store, query, selection.numbers(), k)
+
+    def resolve(self, term: str) -> Resolution:
+        """What a term is taken to mean."""
+        return self._terms.describe(self._terms.find(term))
 
     def document_counts(self, a: str, b: str) -> tuple[int, int, int, int]:
         """Articles in the store, those with each term, and those with both."""
@@ -214,83 +272,103 @@ class Relatedness:
         }
 
     def _window(self, window: int | None) -> int:
-        return self.config.window if window is None else checked_window(window)
+        if window is None:
+            return self.config.window
+        return checked_number("The window", window, 2, MAX_WINDOW)
+
+    def _read(self, context: Context) -> Reading:
+        return self._no_context if context is None else Reading(self.store, context)
+
+    def _find_all(self, texts: Sequence[str]) -> tuple[list[Term], Array]:
+        """The distinct terms, and each text's index among them."""
+        rows: dict[str, int] = defaultdict(count().__next__)
+        numbers = np.fromiter(map(rows.__getitem__, texts), np.int64, len(texts))
+        return [self._terms.find(text) for text in rows], numbers
 
     def _score(
-        self, a: str, b: str, selection: Selection, window: int, scale: tuple[float, float] | None
+        self,
+        a: Term,
+        b: Term,
+        reading: Reading,
+        selection: Selection,
+        window: int,
+        scale: tuple[float, float] | None,
     ) -> Score:
-        first, second = self._terms.find(a), self._terms.find(b)
-        counts = counts_of_pair(first, second, selection, window)
-        found = {a: first, b: second}
-        unknown = tuple(text for text, term in found.items() if not len(term.postings))
+        score = counts = None
+        unknown: tuple[str, ...] = ()
+        if a.how == "unknown" or b.how == "unknown":
+            unknown = tuple({term.text: 0 for term in (a, b) if term.how == "unknown"})
+        else:
+            score, counts = self._scorer.one(a, b, reading, window)
+        if counts is None or selection is not self._selector.everything:
+            counts = counts_of_pair(a, b, selection, window)
         value = npmi(*counts, 0.0) if counts.a and counts.b else None
         status: Status = "ok" if counts.both else "never_together"
         if value is None:
             status = "unknown" if unknown else "not_in_context"
-        score = None if unknown else max(0.0, value or 0.0)
         value = rescale(value, scale) if scale else value
-        return Score(a, b, score, value, status, counts, selection.communities, unknown)
+        terms = self._terms.describe(a), self._terms.describe(b)
+        return Score(
+            a.text, b.text, score, value, status, counts, selection.communities, unknown, terms
+        )
 
     def _values(
         self,
-        pairs: Sequence[Pair],
-        selection: Selection,
+        terms: Sequence[Term],
+        left: Array,
+        right: Array,
+        reading: Reading,
         measure: str,
         window: int,
         epsilon: float = 0.0,
-    ) -> tuple[Array, set[str]]:
-        """The measure for each pair, and the terms that the corpus lacks."""
-        rows: dict[str, int] = defaultdict(count().__next__)
-        left, right = np.array([[rows[a] for a, _ in pairs], [rows[b] for _, b in pairs]])
-        terms = [self._terms.find(text) for text in rows]
-        counts = counts_of_pairs(terms, left, right, selection, window)
-        values = npmi_of_each(int(selection.windows[window]), counts, epsilon)
-        known = np.array([len(term.postings) > 0 for term in terms])
+    ) -> Array:
+        if not len(left):
+            return np.empty(0)
+        if 2 * len(left) < len(terms):  # a few pairs of a large batch, in a context of their own
+            used, rows = np.unique([left, right], return_inverse=True)
+            terms, (left, right) = [terms[row] for row in used.tolist()], rows.reshape(2, -1)
         if measure == "score":
-            values = np.where(known[left] & known[right], np.fmax(values, 0), np.nan)
-        return values, {text for text, row in rows.items() if not known[row]}
+            return self._scorer.many(terms, left, right, reading, window)
+        return self._scorer.npmi(
+            terms, left, right, self._selector.select(reading), window, epsilon
+        )
+
+    def _against(
+        self, term: Term, others: list[Term], reading: Reading, measure: str, window: int
+    ) -> Array:
+        right = np.arange(1, len(others) + 1)
+        return self._values([term, *others], np.zeros_like(right), right, reading, measure, window)
+
+    def _shared_neighbours(
+        self, pair: tuple[Term, Term], reading: Reading, window: int
+    ) -> list[Related]:
+        """Words that meet each term more often than by chance, by the lower of the two NPMIs."""
+        scorer = self._scorer
+        senses = [
+            scorer.sense(term, scorer.senses.profile(term), reading, side)
+            for side, term in enumerate(pair)
+        ]
+        near = candidates(self.store, self._terms, pair, np.array(senses), 200)
+        first, second = (
+            self._against(term, near, self._no_context, "npmi", window) for term in pair
+        )
+        return _ranked(near, np.minimum(first, second), _SHARED_NEIGHBOURS)
 
     def _compile(self) -> None:
         """Run each kernel once, so that later processes find it in numba's cache."""
-        word = self.store.spelling(0)
-        self.score(word, f"{word} {word}", word)
-        self.score(word, word)
-        self.score_pairs([(word, word)])
+        word = self.store.spelling(int(self.store.profiles.terms[0]))[:100]
+        terms = [word, f"{word} {word}", f"{word}qzx"]
+        for context in (None, word):
+            list(self.score_many([(word, other) for other in terms], context))
+            self.matrix(terms, context=context)
+        self.score_pairs([(word, word + " " * size) for size in range(20)])
+        self.related(word)
+
+
+def _ranked(terms: Sequence[Term], values: Array, k: int) -> list[Related]:
+    best = np.argsort(-values, kind="stable")[:k].tolist()
+    return [Related(terms[row].text, float(values[row])) for row in best if values[row] > 0]
 
 
 def _given(store: str | Path | None, engine: str | None) -> dict[str, Any]:
     return {name: value for name, value in [("store", store), ("engine", engine)] if value}
-
-
-def _check_measure(measure: str) -> None:
-    if measure not in _LOWEST:
-        raise InputError(f"The measure must be 'score' or 'npmi', not {measure!r}.")
-
-
-def _checked_topic(topic: Sequence[str]) -> tuple[str, ...]:
-    if isinstance(topic, str):
-        raise InputError(f"A topic is a list of words, not the text {topic[:50]!r}.")
-    if not 2 <= len(topic) <= MAX_TOPIC_WORDS:
-        raise InputError(
-            f"A topic needs from 2 to {MAX_TOPIC_WORDS:,} words, and "
-            f"{list(topic)[:3]} has {len(topic):,}."
-        )
-    return tuple(topic)
-
-
-def _with_contexts(
-    pairs: Iterable[Pair], contexts: Contexts
-) -> Iterator[tuple[Pair, tuple[str, str]]]:
-    shared = contexts is None or isinstance(contexts, str)
-    if contexts is None or isinstance(contexts, str):
-        texts: Iterator[tuple[str, str]] = repeat(texts_of(contexts))
-    else:
-        texts = map(texts_of, contexts)
-    for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2:
-            raise InputError(f"A pair is two terms, not {pair!r}.")
-        if (own := next(texts, None)) is None:
-            raise InputError("There are fewer contexts than pairs.")
-        yield pair, own
-    if not shared and next(texts, None):
-        raise InputError("There are more contexts than pairs.")

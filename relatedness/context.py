@@ -1,8 +1,7 @@
-"""Choosing the communities that fit a context."""
+"""Reading a context, and choosing the communities that fit it."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +10,9 @@ from indexing.analyser import words
 from indexing.errors import InputError
 from indexing.store.reader import Store
 from relatedness.results import Community
+
+if TYPE_CHECKING:
+    from relatedness.senses import Clues, Senses
 
 MAX_CONTEXT_CHARACTERS = 10_000_000
 
@@ -24,6 +26,27 @@ class Selection(NamedTuple):
     windows: Array  # for each window size
     communities: tuple[Community, ...]
 
+    def numbers(self) -> list[int] | None:
+        """None stands for the whole corpus."""
+        return [one.id for one in self.communities if one.id is not None] or None
+
+
+class Reading:
+    """A context as term ids, for each term of a pair."""
+
+    def __init__(self, store: Store, context: Context) -> None:
+        first, second = texts_of(context)
+        self.shared, self.given = first == second, bool(first or second)
+        own = store.term_ids(words(first))
+        self.terms = own, own if self.shared else store.term_ids(words(second))
+        self._clues: dict[int, Clues] = {}
+
+    def clues(self, side: int, senses: "Senses") -> "Clues":
+        side = 0 if self.shared else side
+        if side not in self._clues:
+            self._clues[side] = senses.clues(self.terms[side])
+        return self._clues[side]
+
 
 class Selector:
     def __init__(self, store: Store, share_of_best: float) -> None:
@@ -31,12 +54,12 @@ class Selector:
         self._count = len(store.partition.names)
         self.everything = self.merge(np.ones(self._count), (Community(None, "whole corpus", 1.0),))
 
-    def select(self, context: Context) -> Selection:
-        if context is None:
+    def select(self, reading: Reading) -> Selection:
+        if not reading.given:
             return self.everything
         weights = np.zeros(self._count)
-        for text in set(texts_of(context)):
-            cosines = self._cosines(text)
+        for terms in reading.terms[: 1 if reading.shared else 2]:
+            cosines = self._cosines(terms)
             cosines[cosines < self._share_of_best * cosines.max()] = 0
             np.maximum(weights, cosines, out=weights)
         if not weights.any():
@@ -53,11 +76,10 @@ class Selector:
             *_merge(weights, store.partition.words, store.statistics.windows), communities
         )
 
-    def _cosines(self, text: str) -> Array:
-        counts, statistics = Counter(words(text)), self._store.statistics
+    def _cosines(self, terms: Array) -> Array:
+        statistics = self._store.statistics
         return _cosines(
-            self._store.term_ids(list(counts)),
-            np.fromiter(counts.values(), np.int64),
+            np.sort(terms),
             statistics.idf,
             statistics.vector_starts,
             statistics.vector_communities,
@@ -85,24 +107,23 @@ def texts_of(context: Context) -> tuple[str, str]:
 @kernel
 def _cosines(
     terms: Array,
-    counts: Array,
     idf: Array,
     starts: Array,
     communities: Array,
     weights: Array,
     community_count: int,
 ) -> Array:
-    # Several spellings may be one term.
-    totals = {-1: 0}
-    for at in range(len(terms)):
-        totals[int(terms[at])] = totals.get(int(terms[at]), 0) + counts[at]
-    cosines, squares = np.zeros(community_count), 0.0
-    for term, count in totals.items():
-        if term >= 0:
-            weight = np.sqrt(count) * idf[term]
-            squares += weight**2
-            for at in range(starts[term], starts[term + 1]):
-                cosines[communities[at]] += weight * weights[at]
+    """The terms are sorted, so that each one's uses stand together."""
+    cosines, squares, count = np.zeros(community_count), 0.0, 0
+    for place in range(len(terms)):
+        term, count = terms[place], count + 1
+        if place + 1 == len(terms) or terms[place + 1] != term:
+            if term >= 0:
+                weight = np.sqrt(count) * idf[term]
+                squares += weight**2
+                for at in range(starts[term], starts[term + 1]):
+                    cosines[communities[at]] += weight * weights[at]
+            count = 0
     return cosines / np.sqrt(squares) if squares else cosines
 
 

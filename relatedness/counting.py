@@ -1,23 +1,14 @@
-"""NPMI for one pair or many, in a selection of communities."""
+"""Window counts for one pair or many, in a selection of communities."""
 
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 
 from communities.compiled import Array
-from indexing.errors import InputError
-from indexing.store.segment import MAX_WINDOW
 from relatedness.context import Selection
 from relatedness.results import Counts
 from relatedness.terms import Term
 from relatedness.windows import count_pair, count_pairs
-
-
-def checked_window(window: int) -> int:
-    if not isinstance(window, int | Integral) or not 2 <= window <= MAX_WINDOW:
-        raise InputError(f"The window must be from 2 to {MAX_WINDOW} words, not {window!r}.")
-    return int(window)
 
 
 def counts_of_pair(a: Term, b: Term, selection: Selection, window: int) -> Counts:

@@ -18,7 +18,7 @@ def npmi(windows: int, a: int, b: int, both: int, epsilon: float) -> float:
     joint = both / windows if both else epsilon
     if joint == 0:
         return -1.0
-    return max(-1.0, min(1.0, math.log(joint / (a / windows * b / windows)) / -math.log(joint)))
+    return max(-1.0, min(1.0, math.log(joint / ((a / windows) * (b / windows))) / -math.log(joint)))
 
 
 @kernel

@@ -1,19 +1,41 @@
 """What queries return."""
 
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from relatedness.evidence import Passage
 
 Status = Literal["ok", "never_together", "not_in_context", "unknown"]
+How = Literal["exact", "inflection", "alias", "words", "unknown"]
 
 
-def _to_dict(result: Any) -> dict[str, Any]:
-    """Plain values, ready for JSON."""
-    return {name: _plain(value) for name, value in zip(result._fields, result, strict=True)}
+def to_dict(result: Any) -> dict[str, Any]:
+    """Any result as plain values, ready for JSON."""
+    plain: dict[str, Any] = result._asdict()
+    for name, value in plain.items():
+        if isinstance(value, tuple | list):
+            plain[name] = _plain(value)
+    return plain
 
 
 def _plain(value: Any) -> Any:
-    if not isinstance(value, tuple):
-        return value
-    return _to_dict(value) if hasattr(value, "_fields") else [_plain(item) for item in value]
+    if hasattr(value, "_fields"):
+        return to_dict(value)
+    return [_plain(item) if isinstance(item, tuple) else item for item in value]
+
+
+class Resolution(NamedTuple):
+    """What a term was taken to mean."""
+
+    text: str
+    how: How
+    matched: str | None
+    suggestions: tuple[str, ...]  # for an unknown term
+
+
+class Related(NamedTuple):
+    term: str
+    score: float
 
 
 class Counts(NamedTuple):
@@ -24,17 +46,11 @@ class Counts(NamedTuple):
     b: int
     both: int
 
-    def to_dict(self) -> dict[str, Any]:
-        return _to_dict(self)
-
 
 class Community(NamedTuple):
     id: int | None  # None stands for the whole corpus
     name: str
     weight: float  # its cosine with the context
-
-    def to_dict(self) -> dict[str, Any]:
-        return _to_dict(self)
 
 
 class Score(NamedTuple):
@@ -46,9 +62,29 @@ class Score(NamedTuple):
     counts: Counts
     communities: tuple[Community, ...]
     unknown: tuple[str, ...]
+    terms: tuple[Resolution, Resolution]
 
     def to_dict(self) -> dict[str, Any]:
-        return _to_dict(self)
+        return to_dict(self)
+
+
+class Explanation(NamedTuple):
+    """A `Score`, and its evidence."""
+
+    a: str
+    b: str
+    score: float | None
+    npmi: float | None
+    status: Status
+    counts: Counts
+    communities: tuple[Community, ...]
+    unknown: tuple[str, ...]
+    terms: tuple[Resolution, Resolution]
+    passages: list["Passage"]
+    neighbours: list[Related]  # words that meet both terms, where the terms never meet each other
+
+    def to_dict(self) -> dict[str, Any]:
+        return to_dict(self)
 
 
 class Bigram(NamedTuple):
@@ -58,7 +94,7 @@ class Bigram(NamedTuple):
     count: int  # type: ignore[assignment]  # in the text
 
     def to_dict(self) -> dict[str, Any]:
-        return _to_dict(self)
+        return to_dict(self)
 
 
 class Coherence(NamedTuple):
@@ -67,4 +103,4 @@ class Coherence(NamedTuple):
     unknown: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        return _to_dict(self)
+        return to_dict(self)

@@ -1,41 +1,135 @@
 """From what a user typed to the places where the corpus has it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
 from communities.compiled import Array
 from indexing.analyser import words
 from indexing.errors import InputError
+from indexing.keys import key_of, phrase_keys
+from indexing.store.articles import bare_title, phrases_of
 from indexing.store.reader import Store, frozen
+from relatedness.results import How, Resolution
+from relatedness.spelling import suggest
 from relatedness.windows import followed_by
 
 MAX_TERM_CHARACTERS = 500  # so at most 250 words, which a posting's margins can span
-_NOWHERE = frozen(np.empty(0, np.int64))
+NOWHERE = frozen(np.empty(0, np.int64))
+
+_PAGE = re.compile(
+    r"\s*<?https?://(?:[\w.-]*wikipedia\.org/wiki|[\w.-]*dbpedia\.org/(?:resource|page))/([^#>]+)"
+)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CASE_RATIO = 10  # how much commoner "DVD" must be than "dvd" to stand for it
+_STRAY_USES = 2  # "JAVA" in a heading or two is no word of its own
 
 
 class Term(NamedTuple):
-    ids: tuple[int, ...]
-    postings: Array  # of its first word; empty if the corpus lacks the term
+    text: str
+    how: How
+    ids: tuple[int, ...]  # -1 for a word that the corpus lacks
+    postings: Array  # of its first word; empty unless the corpus has the words in a row
+    named: Array | None = None  # articles, where the ids do not tell
 
 
 class Terms:
     def __init__(self, store: Store, postings_of: Callable[[int], Array]) -> None:
         self._store, self._postings_of = store, postings_of
+        self._counts = store.statistics.term_counts.data
 
     def find(self, text: str) -> Term:
+        """Try the words as they stand, then as a name, then respelt, then one by one."""
         check_term(text)
-        ids = tuple(map(self._store.term_id, words(text)))
-        return Term(ids, self.postings(ids))
+        plain = text
+        if "://" in text and (page := _PAGE.match(text)):
+            plain = unquote(page[1]).replace("_", " ")
+        split = words(plain)
+        ids = tuple(map(self._word, split))
+        if len(postings := self.postings(ids)):
+            return Term(text, "exact", ids, postings)
+        if alias := self._as_name(text, plain):
+            return alias
+        attempts = [ids]
+        for spelling in _respellings(plain, split):
+            attempts.append(tuple(map(self._word, words(spelling))))
+            if len(postings := self.postings(attempts[-1])):
+                return Term(text, "inflection", attempts[-1], postings)
+        whole = next((one for one in attempts if one and -1 not in one), None)
+        return Term(text, "words" if whole else "unknown", whole or ids, NOWHERE)
 
     def postings(self, ids: tuple[int, ...]) -> Array:
         if not ids or -1 in ids:
-            return _NOWHERE
+            return NOWHERE
         postings = self._postings_of(ids[0])
-        for distance, term in enumerate(ids[1:], 1):
-            postings = frozen(followed_by(postings, self._postings_of(term), distance))
+        for distance in range(1, len(ids)):
+            if len(postings):
+                postings = frozen(followed_by(postings, self._postings_of(ids[distance]), distance))
         return postings
+
+    def named_by(self, term: Term) -> Array:
+        if term.named is not None:
+            return term.named
+        keys = self._store.vocabulary.term_keys[list(term.ids)]
+        return self._store.names.named_by(int(phrase_keys(keys, np.array([0, len(keys)]))[0]))
+
+    def in_capitals(self, term: int) -> int:
+        """The term's twin, as ARM is arm's, or -1."""
+        twin = self._store.vocabulary.term_ids.find(
+            key_of(self._store.vocabulary.terms[term].upper())
+        )
+        return twin if twin >= 0 and twin != term and self._counts[twin] > _STRAY_USES else -1
+
+    def describe(self, term: Term) -> Resolution:
+        if term.how == "unknown":
+            return Resolution(term.text, "unknown", None, self._suggestions(term))
+        lemmas = self._store.vocabulary.terms
+        if term.how == "exact":
+            matched = " ".join([lemmas[one] for one in term.ids])
+            same = matched == term.text or matched.lower() == " ".join(words(term.text)).lower()
+            return Resolution(term.text, "exact" if same else "inflection", matched, ())
+        if term.how == "alias" and term.named is not None:
+            return Resolution(term.text, "alias", self._store.articles.titles[term.named[0]], ())
+        return Resolution(term.text, term.how, " ".join(lemmas[one] for one in term.ids), ())
+
+    def _word(self, word: str) -> int:
+        term = self._store.term_id(word)
+        count = self._counts[term] if term >= 0 else 0
+        if len(word) <= 5 and word.isupper():
+            if (
+                count <= _STRAY_USES
+                and self._uses(other := self._store.term_id(word.lower())) > count
+            ):
+                return other
+        elif len(word) <= 5:
+            other = self._store.vocabulary.term_ids.find(key_of(word.upper()))
+            if self._uses(other) > _CASE_RATIO * count:
+                return other
+        return term if count else -1
+
+    def _uses(self, term: int) -> int:
+        return self._counts[term] if term >= 0 else 0
+
+    def _as_name(self, text: str, plain: str) -> Term | None:
+        """A title or alias that the text never spells out stands for its article."""
+        store = self._store
+        named = store.names.named_by(int(phrases_of([plain], store.analyser)[0][0]))
+        if not len(named):
+            return None
+        ids = tuple(map(self._word, words(bare_title(store.articles.titles[named[0]]))))
+        return Term(text, "alias", ids, self.postings(ids), named)
+
+    def _suggestions(self, term: Term) -> tuple[str, ...]:
+        """The term with its first missing word respelt."""
+        split = words(term.text)
+        if -1 not in term.ids or len(split) != len(term.ids):
+            return ()
+        at = term.ids.index(-1)
+        options = suggest(self._store, split[at])
+        return tuple(" ".join([*split[:at], option, *split[at + 1 :]]) for option in options)
 
 
 def check_term(text: str) -> None:
@@ -46,3 +140,14 @@ def check_term(text: str) -> None:
             f"The term {text[:30]!r}... has {len(text):,} characters; the limit is "
             f"{MAX_TERM_CHARACTERS}. Give long text as the context."
         )
+
+
+def _respellings(text: str, split: list[str]) -> Iterator[str]:
+    """Other ways to write the very same words."""
+    if (spaced := _HUMP.sub(" ", text)) != text:
+        yield spaced
+    if len(split) > 1 and " " not in text.strip():  # "hip-hop" may be written "hiphop"
+        yield "".join(split)
+    # The lemmatiser's dictionary lacks the plurals of new words.
+    if len(split) == 1 and len(text) > 4 and re.search("[^sui]s$", split[0]):
+        yield split[0][:-1]

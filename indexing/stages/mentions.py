@@ -19,23 +19,24 @@ def find_mentions(
     numbers: Array, articles: Articles, text: Text, vocabulary: Vocabulary
 ) -> tuple[Array, Array]:
     """Distinct pairs of one of these articles and the phrase key of a name in its text."""
-    if not len(numbers):
-        return np.empty(0, np.int32), np.empty(0, np.uint64)
     # The key of a one-word phrase is its term's key.
     phrases = np.setdiff1d(articles.name_phrases, keys_of(ENGLISH))
+    mentioning, rows = find_phrases(numbers, phrases, text, vocabulary)
+    common = np.bincount(rows) > max(_COMMON_SHARE * len(articles.ids), _COMMON_FLOOR)
+    return mentioning[~common[rows]], phrases[rows[~common[rows]]]
+
+
+def find_phrases(numbers: Array, phrases: Array, text: Text, vocabulary: Vocabulary) -> Array:
+    """Two rows: an article, and the index of one of the sorted phrase keys that its text holds."""
     # Most phrases are no title, and a look at one flag says so.
     flags = np.zeros(2 ** (len(phrases).bit_length() + 4), bool)
     flags[phrases % len(flags)] = True
-    surface_keys = vocabulary.term_keys[vocabulary.term_of_surface]
+    keys = vocabulary.term_keys[vocabulary.term_of_surface]
     found = in_threads(
-        lambda chunk: _longest_matches(
-            chunk, text.starts, text.tokens, surface_keys, phrases, flags
-        ),
+        lambda chunk: _longest_matches(chunk, text.starts, text.tokens, keys, phrases, flags),
         np.array_split(numbers, len(numbers) // _ARTICLES_PER_TASK + 1),
     )
-    mentioning, rows = np.concatenate(found, axis=1)
-    common = np.bincount(rows) > max(_COMMON_SHARE * len(articles.ids), _COMMON_FLOOR)
-    return mentioning[~common[rows]], phrases[rows[~common[rows]]]
+    return np.concatenate(found, axis=1)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import json
 import mmap
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -38,6 +38,10 @@ class KeyIndex:
     def find(self, key: int) -> int:
         at = bisect_left(self._keys, key)
         return self._values[at] if at < len(self._keys) and self._keys[at] == key else -1
+
+    def entries(self, key: int) -> slice:
+        first = bisect_left(self._keys, key)
+        return slice(first, bisect_right(self._keys, key, first))
 
     def find_all(self, keys: Array) -> Array:
         if not len(self.keys):

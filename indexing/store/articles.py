@@ -9,7 +9,7 @@ import numpy as np
 
 from communities.compiled import Array
 from indexing.analyser import Analyser
-from indexing.article import Article
+from indexing.article import Article, Link
 from indexing.keys import keys_of, name_key, phrase_keys
 from indexing.store.arrays import Part, Strings, packed_strings, starts_of
 
@@ -44,6 +44,15 @@ class Articles(Part):
     link_anchors: Array
     category_starts: Array
     category_keys: Array
+
+    def article(self, number: int, text: str = "") -> Article:
+        links, categories, aliases = json.loads(self.details[number])
+        links = [Link(*link) for link in links]
+        return Article(self.ids[number], self.titles[number], text, links, categories, aliases)
+
+    def names_of(self, number: int) -> list[str]:
+        """In the order of the name arrays."""
+        return [name for _, name in _names(self.article(number))]
 
 
 def packed_articles(articles: Sequence[Article], analyser: Analyser) -> dict[str, Array]:
@@ -95,9 +104,9 @@ def bare_title(title: str) -> str:
 
 def _names(article: Article) -> Iterator[tuple[NameKind, str]]:
     yield NameKind.TITLE, article.title
-    if article.id != article.title:
-        yield NameKind.ID, article.id
     if (bare := bare_title(article.title)) != article.title:
         yield NameKind.BARE_TITLE, bare
     for alias in article.aliases:
         yield NameKind.ALIAS, alias
+    if article.id != article.title:
+        yield NameKind.ID, article.id

@@ -13,7 +13,9 @@ from indexing.keys import key_of, keys_of
 from indexing.store.articles import Articles
 from indexing.store.generations import hold_current
 from indexing.store.manifest import damaged
+from indexing.store.names import Names
 from indexing.store.partition import Partition
+from indexing.store.profiles import Profiles, Senses
 from indexing.store.segment import Segment, posting
 from indexing.store.statistics import Statistics
 from indexing.store.vocabulary import Vocabulary
@@ -33,6 +35,9 @@ class Store:
             self.articles = Articles(*self.parts("articles"))
             self.partition = Partition(*self.parts("partition"))
             self.statistics = Statistics(*self.parts("statistics"))
+            self.names = Names(*self.parts("names"))
+            self.profiles = Profiles(self.parts("profiles")[0], len(self.vocabulary.terms))
+            self.senses = Senses(*self.parts("senses"))
             self.segments = [Segment(part) for part in self.parts("segments")]
         except (ValueError, TypeError, KeyError) as error:
             raise damaged(root, "the layout of a part cannot be read") from error
@@ -63,7 +68,7 @@ class Store:
         surfaces = self.vocabulary.surface_ids.find_all(keys_of(words))
         terms: Array = self.vocabulary.term_of_surface[surfaces]
         for at in np.flatnonzero(surfaces < 0).tolist():
-            terms[at] = self.term_id(words[at])
+            terms[at] = self.vocabulary.term_ids.find(key_of(self.analyser.term(words[at])))
         return terms
 
     def spelling(self, term: int) -> str:

@@ -1,0 +1,50 @@
+"""Titles, aliases, and the anchors that can be trusted to mean one article."""
+
+from pathlib import Path
+
+import numpy as np
+
+from communities.compiled import Array
+from indexing.stages.link import resolve
+from indexing.store.arrays import owners_of, packed_index, write_arrays
+from indexing.store.articles import Articles, NameKind
+
+# An anchor is not yet a synonym: "French" links to France, but also to the language.
+_ANCHOR_USES, _ANCHOR_SHARE = 3, 0.9
+
+
+def write_names(folder: Path, articles_part: Path) -> None:
+    articles = Articles(articles_part)
+    anchors, targets = _trusted_anchors(articles)
+    keys = np.append(articles.name_phrases, anchors)
+    owners = np.append(owners_of(articles.name_starts), targets)
+    kinds = np.append(articles.name_kinds, np.full(len(anchors), NameKind.ANCHOR, np.uint8))
+    order = np.lexsort((kinds, owners, keys))
+    order = order[_changes(keys[order], owners[order])]
+    order = order[(keys[order] != 0) & ~articles.repeated[owners[order]]]
+    order = order[np.lexsort((kinds[order], keys[order]))]
+    write_arrays(
+        folder, {**packed_index("articles", keys[order], owners[order]), "kinds": kinds[order]}
+    )
+
+
+def _trusted_anchors(articles: Articles) -> tuple[Array, Array]:
+    links = np.flatnonzero(articles.link_anchors)
+    sources = owners_of(articles.link_starts)[links]
+    targets = resolve(articles, articles.name_keys, sources, articles.link_targets[links])
+    order = np.lexsort((targets, articles.link_anchors[links]))
+    anchors, targets = articles.link_anchors[links][order], targets[order]
+    firsts = np.flatnonzero(_changes(anchors, targets))
+    uses = np.diff(firsts, append=len(anchors))
+    all_uses = anchors.searchsorted(anchors[firsts], "right") - anchors.searchsorted(
+        anchors[firsts]
+    )
+    trusted = (uses >= _ANCHOR_USES) & (uses >= _ANCHOR_SHARE * all_uses) & (targets[firsts] >= 0)
+    return anchors[firsts[trusted]], targets[firsts[trusted]]
+
+
+def _changes(first: Array, second: Array) -> Array:
+    """Where a row of two sorted columns differs from the one before."""
+    changes = np.ones(len(first), bool)
+    changes[1:] = (first[1:] != first[:-1]) | (second[1:] != second[:-1])
+    return changes

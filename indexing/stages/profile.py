@@ -1,0 +1,181 @@
+"""Profiles: a term is known by its neighbours in the text, and by the articles that it names."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from communities.compiled import Array, in_threads, vector_kernel
+from communities.graph import Graph
+from indexing.stages.analyse import Text
+from indexing.stages.link import Links
+from indexing.stages.listing import listed_phrases, listed_rows
+from indexing.stages.neighbours import Neighbours
+from indexing.stages.reduction import product, projection
+from indexing.store.arrays import packed_strings, write_arrays
+from indexing.store.articles import Articles
+from indexing.store.names import Names
+from indexing.store.profiles import (
+    Profiles,
+    add_scaled,
+    direction_of,
+    rows_of,
+    store_unit,
+    unit,
+)
+from indexing.store.statistics import Statistics
+from indexing.store.vocabulary import Vocabulary
+
+_DIMENSIONS = 384
+_MOST_ROWS, _MOST_COLUMNS = 200_000, 30_000
+_BLOCK = 1_000  # rows or articles in one task
+_BASIS_BLOCKS = 16  # the most frequent terms set the axes, and the others are projected on them
+
+
+class Corpus:
+    """The inputs that both stages read."""
+
+    def __init__(self, vocabulary: Path, articles: Path, text: Path, links: Path, statistics: Path):
+        self.vocabulary, self.articles = Vocabulary(vocabulary), Articles(articles)
+        self.text, self.statistics = Text(text), Statistics(statistics)
+        self.live = np.flatnonzero(~self.articles.repeated)
+        edges = Links(links)
+        inside = edges.targets < len(self.articles.ids)
+        self.graph = Graph.from_edges(
+            len(self.articles.ids), edges.sources[inside], edges.targets[inside]
+        )
+
+    def by_surface(self, terms: Array) -> Array:
+        """Each surface form's place among these terms, or -1."""
+        places: Array = rows_of(terms, len(self.vocabulary.terms))[self.vocabulary.term_of_surface]
+        return places
+
+
+def write_profiles(folder: Path, names_part: Path, *parts: Path) -> None:
+    corpus, names = Corpus(*parts), Names(names_part)
+    counts = corpus.statistics.term_counts
+    terms = np.argsort(-counts, kind="stable")[: min(_MOST_ROWS, np.count_nonzero(counts))]
+    vectors = _from_neighbours(corpus, terms)
+
+    senses, _ = _article_vectors(corpus, terms, vectors)
+    keys = corpus.vocabulary.term_keys[terms]
+    first, end = (names.articles.keys.searchsorted(keys, side) for side in ("left", "right"))
+    _add_named(vectors, first, end, names.articles.values, senses)
+
+    phrases, phrase_articles = listed_phrases(corpus.articles, corpus.text, corpus.vocabulary)
+    write_arrays(
+        folder,
+        {
+            "terms": terms.astype(np.int32),
+            "vectors": vectors,
+            "listed": listed_rows(terms, corpus.vocabulary, corpus.statistics, len(corpus.live)),
+            **packed_strings("phrases", phrases),
+            "phrase_articles": phrase_articles,
+        },
+    )
+
+
+def write_senses(folder: Path, profiles_part: Path, *parts: Path) -> None:
+    corpus = Corpus(*parts)
+    profiles = Profiles(profiles_part, len(corpus.vocabulary.terms))
+    vectors, centre = _article_vectors(corpus, profiles.terms, np.array(profiles.vectors))
+    write_arrays(folder, {"vectors": vectors, "centre": centre})
+
+
+def _from_neighbours(corpus: Corpus, terms: Array) -> Array:
+    counts = corpus.statistics.term_counts
+    columns = terms[corpus.statistics.idf[terms] > 0][:_MOST_COLUMNS]
+    neighbours = Neighbours(
+        corpus.text,
+        corpus.live,
+        corpus.by_surface(terms),
+        counts[terms],
+        corpus.by_surface(columns),
+        counts[columns],
+    )
+    blocks = _blocks(len(terms))
+    frequent = in_threads(neighbours.of, blocks[:_BASIS_BLOCKS])
+    reducing = projection(frequent, len(columns), _DIMENSIONS)
+
+    def reduced(number: int) -> Array:
+        rows = frequent[number] if number < _BASIS_BLOCKS else neighbours.of(blocks[number])
+        return product(rows, reducing)
+
+    vectors = np.vstack(in_threads(reduced, range(len(blocks))))
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    stored = np.zeros(vectors.shape, np.int8)
+    # All terms have much in common, which says nothing of any pair.
+    _store_centred(stored, vectors, vectors[:_MOST_COLUMNS].mean(axis=0))
+    return stored
+
+
+def _article_vectors(corpus: Corpus, terms: Array, vectors: Array) -> tuple[Array, Array]:
+    """Each article's words, and as much again of the articles that it is linked with."""
+    text, count = corpus.text, len(corpus.articles.ids)
+    row_of, idf = corpus.by_surface(terms), corpus.statistics.idf[terms]
+
+    def from_words(numbers: Array) -> Array:
+        return _sum_words(numbers, text.starts, text.tokens, row_of, idf, vectors)
+
+    sample = corpus.live[:: len(corpus.live) // (5 * _BLOCK) + 1].copy()
+    centre = np.vstack(in_threads(from_words, np.array_split(sample, 8))).mean(axis=0)
+    own, spread = np.zeros((2, count, vectors.shape[1]), np.int8)
+    _for_blocks(count, lambda rows, numbers: _store_centred(own[rows], from_words(numbers), centre))
+    graph = corpus.graph
+    _for_blocks(
+        count, lambda _, numbers: _spread(spread, own, numbers, graph.indptr, graph.indices)
+    )
+    return spread, centre
+
+
+def _blocks(count: int) -> list[range]:
+    return [range(start, min(start + _BLOCK, count)) for start in range(0, count, _BLOCK)]
+
+
+def _for_blocks(count: int, work: Callable[[slice, Array], None]) -> None:
+    in_threads(lambda rows: work(slice(rows.start, rows.stop), np.array(rows)), _blocks(count))
+
+
+@vector_kernel
+def _sum_words(
+    numbers: Array, starts: Array, tokens: Array, row_of: Array, idf: Array, vectors: Array
+) -> Array:
+    sums, counts = np.zeros((len(numbers), vectors.shape[1]), np.float32), np.zeros(len(idf))
+    for at in range(len(numbers)):
+        surfaces = tokens[starts[numbers[at]] : starts[numbers[at] + 1]]
+        for surface in surfaces:
+            counts[row_of[surface]] += row_of[surface] >= 0
+        for surface in surfaces:
+            row = row_of[surface]
+            if row >= 0 and counts[row]:
+                add_scaled(sums[at], vectors[row], np.sqrt(counts[row]) * idf[row])
+                counts[row] = 0
+        total = unit(sums[at])
+        for dimension in range(len(total)):
+            sums[at, dimension] = total[dimension]
+    return sums
+
+
+@vector_kernel
+def _store_centred(stored: Array, vectors: Array, centre: Array) -> None:
+    for row in range(len(vectors)):
+        # What has no vector must not look like everything else that has none.
+        if vectors[row].any():
+            add_scaled(vectors[row], centre, -1.0)
+            store_unit(stored[row], vectors[row])
+
+
+@vector_kernel
+def _spread(spread: Array, own: Array, numbers: Array, starts: Array, linked: Array) -> None:
+    for number in numbers:
+        total = direction_of(own, linked[starts[number] : starts[number + 1]])
+        add_scaled(total, unit(own[number]), 1.0)
+        store_unit(spread[number], total)
+
+
+@vector_kernel
+def _add_named(vectors: Array, first: Array, end: Array, named: Array, senses: Array) -> None:
+    for row in range(len(vectors)):
+        total = direction_of(senses, named[first[row] : end[row]])
+        add_scaled(total, unit(vectors[row]), 1.0)
+        store_unit(vectors[row], total)

@@ -1,0 +1,12 @@
+"""The articles that a word or phrase names."""
+
+from communities.compiled import Array
+from indexing.store.arrays import KeyIndex, Part
+
+
+class Names(Part):
+    articles: KeyIndex  # by phrase key; titles come before aliases, and aliases before anchors
+    kinds: Array  # of each entry
+
+    def named_by(self, phrase_key: int) -> Array:
+        return self.articles.values[self.articles.entries(phrase_key)]

@@ -1,0 +1,76 @@
+"""Unit vectors for terms and articles, in one space, at a byte for each dimension."""
+
+from pathlib import Path
+
+import numpy as np
+
+from communities.compiled import Array, vector_kernel
+from indexing.store.arrays import Part, Strings
+
+UNIT = 127  # the length of a stored vector
+
+
+class Profiles(Part):
+    """Fixed by a build. A term that has no row is known by the articles that use it."""
+
+    terms: Array  # of each row, most frequent first
+    vectors: Array
+    listed: Array  # the rows that are fit to be offered as related words
+    phrases: Strings  # names that are fit to be offered too
+    phrase_articles: Array
+
+    def __init__(self, folder: Path, term_count: int) -> None:
+        super().__init__(folder)
+        self.row_of = rows_of(self.terms, term_count)
+
+
+class Senses(Part):
+    """Each article's vector: a sense of the terms that name it or that it uses."""
+
+    vectors: Array
+    centre: Array  # what all articles have in common, which was taken from each
+
+
+def rows_of(terms: Array, term_count: int) -> Array:
+    row_of = np.full(term_count, -1, np.int32)
+    row_of[terms] = np.arange(len(terms))
+    return row_of
+
+
+@vector_kernel
+def add_scaled(total: Array, vector: Array, weight: float) -> None:
+    factor = np.float32(weight)
+    for at in range(len(total)):
+        total[at] += factor * np.float32(vector[at])
+
+
+@vector_kernel
+def dot(a: Array, b: Array) -> float:
+    total = np.float32(0)
+    for at in range(len(a)):
+        total += np.float32(a[at]) * np.float32(b[at])
+    return float(total)
+
+
+@vector_kernel
+def unit(vector: Array) -> Array:
+    """A zero vector stays zero."""
+    result = np.zeros(len(vector), np.float32)
+    add_scaled(result, vector, 1 / max(np.sqrt(dot(vector, vector)), 1e-9))
+    return result
+
+
+@vector_kernel
+def direction_of(vectors: Array, rows: Array) -> Array:
+    """The mean of these rows, as a unit vector."""
+    total = np.zeros(vectors.shape[1], np.float32)
+    for row in rows:
+        add_scaled(total, vectors[row], 1.0)
+    return unit(total)
+
+
+@vector_kernel
+def store_unit(stored: Array, vector: Array) -> None:
+    scaled = unit(vector)
+    for at in range(len(stored)):
+        stored[at] = np.rint(scaled[at] * UNIT)

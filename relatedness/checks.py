@@ -1,0 +1,61 @@
+"""The limits on a query, and the errors for passing them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from numbers import Integral
+
+from indexing.errors import InputError
+from relatedness.context import Context, texts_of
+
+MAX_TOPIC_WORDS = 1_000
+MAX_RESULTS = 1_000
+MAX_MATRIX_CELLS = 100_000_000
+
+Pair = Sequence[str]
+Contexts = str | Iterable[Context] | None  # one text for all pairs, or a context for each
+
+
+def checked_number(name: str, value: int, low: int, high: int) -> int:
+    if not isinstance(value, int | Integral) or not low <= value <= high:
+        raise InputError(f"{name} must be from {low} to {high:,}, not {value!r}.")
+    return int(value)
+
+
+def checked_measure(measure: str) -> str:
+    if measure not in ("score", "npmi"):
+        raise InputError(f"The measure must be 'score' or 'npmi', not {measure!r}.")
+    return measure
+
+
+def checked_list(name: str, terms: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(terms, str):
+        raise InputError(f"{name} must be a list of words, not the text {terms[:50]!r}.")
+    return tuple(terms)
+
+
+def checked_topic(topic: Iterable[str]) -> tuple[str, ...]:
+    words = checked_list("A topic", topic)
+    if not 2 <= len(words) <= MAX_TOPIC_WORDS:
+        raise InputError(
+            f"A topic needs from 2 to {MAX_TOPIC_WORDS:,} words, and "
+            f"{list(words[:3])} has {len(words):,}."
+        )
+    return words
+
+
+def with_contexts(
+    pairs: Iterable[Pair], contexts: Contexts
+) -> Iterator[tuple[Pair, tuple[str, str]]]:
+    shared = contexts is None or isinstance(contexts, str)
+    if contexts is None or isinstance(contexts, str):
+        texts: Iterator[tuple[str, str]] = repeat(texts_of(contexts))
+    else:
+        texts = map(texts_of, contexts)
+    for pair in pairs:
+        if isinstance(pair, str) or len(pair) != 2:
+            raise InputError(f"A pair is two terms, not {pair!r}.")
+        if (own := next(texts, None)) is None:
+            raise InputError("There are fewer contexts than pairs.")
+        yield pair, own
+    if not shared and next(texts, None):
+        raise InputError("There are more contexts than pairs.")

@@ -1,0 +1,152 @@
+"""A term's vector: its profile, or the sense of it that a context chooses."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from communities.compiled import Array, kernel, vector_kernel
+from indexing.store.profiles import UNIT, add_scaled, direction_of, dot, unit
+from indexing.store.reader import Store
+from indexing.store.segment import PLACE_SHIFT
+from relatedness.terms import NOWHERE, Term, Terms
+
+# Before the context is seen, the weight of the profile and of each group of articles.
+_PROFILE, _NAMED, _USING, _IN_CAPITALS = 0.3, 1.0, 0.1, 0.3
+_SAMPLES = 128  # of the articles that use a term
+_FEW = 16  # fewer articles than this do not get all of their group's weight
+_NEAR, _MENTIONS = 10, 20  # words around the term in its context, at so many places
+
+
+class Clues(NamedTuple):
+    """A context, as evidence of a sense."""
+
+    terms: Array
+    total: Array  # the sum of its words' profiles
+
+
+class Senses:
+    def __init__(self, store: Store, terms: Terms) -> None:
+        self._store, self._terms = store, terms
+        self._row_of, self._vectors = store.profiles.row_of, store.profiles.vectors
+        self._rows = self._row_of.data
+
+    def profile(self, term: Term) -> Array:
+        if len(term.ids) == 1 and term.named is None and (row := self._rows[term.ids[0]]) >= 0:
+            return unit(self._vectors[row])
+        senses, idf = self._store.senses.vectors, self._store.statistics.idf
+        using = self._using(term.postings)
+        total = direction_of(senses, self._terms.named_by(term))
+        add_scaled(total, direction_of(senses, using), len(using) / (len(using) + 2))
+        if len(term.ids) > 1 or term.named is not None:
+            composed = np.zeros_like(total)
+            for one in term.ids if -1 not in term.ids else ():
+                word = Term(
+                    "",
+                    "exact",
+                    (one,),
+                    NOWHERE if self._rows[one] >= 0 else self._terms.postings((one,)),
+                )
+                add_scaled(composed, self.profile(word), float(idf[one]) + 0.1)
+            add_scaled(total, unit(composed), 1.0)
+        return unit(total)
+
+    def clues(self, terms: Array) -> Clues:
+        idf = self._store.statistics.idf
+        return Clues(terms, _sum(terms, self._row_of, idf, self._vectors))
+
+    def sense(self, term: Term, profile: Array, clues: Clues, sharpness: float) -> Array:
+        store, ids = self._store, np.array(term.ids, np.int32)
+        topic = _topic(ids, *clues, self._row_of, store.statistics.idf, self._vectors)
+        twin = self._terms.in_capitals(term.ids[0]) if len(ids) == 1 and ids[0] >= 0 else -1
+        return _choose(
+            profile,
+            topic,
+            sharpness,
+            self._terms.named_by(term),
+            self._using(term.postings),
+            self._using(self._terms.postings((twin,))),
+            store.senses.vectors,
+        )
+
+    def _using(self, postings: Array) -> Array:
+        partition = self._store.partition
+        return _articles_at(postings, partition.member_places, partition.members)
+
+
+@kernel
+def _articles_at(postings: Array, places: Array, members: Array) -> Array:
+    """The distinct articles of an even sample of the postings."""
+    count = min(len(postings), _SAMPLES)
+    articles, size = np.empty(count, np.int32), 0
+    for sample in range(count):
+        place = postings[sample * len(postings) // count] >> PLACE_SHIFT
+        articles[size] = members[np.searchsorted(places, place, "right") - 1]
+        size += size == 0 or articles[size] != articles[size - 1]
+    return articles[:size]
+
+
+@vector_kernel
+def _sum(terms: Array, row_of: Array, idf: Array, vectors: Array) -> Array:
+    total = np.zeros(vectors.shape[1], np.float32)
+    for term in terms:
+        if term >= 0 and row_of[term] >= 0 and idf[term]:
+            add_scaled(total, vectors[row_of[term]], idf[term])
+    return total
+
+
+@vector_kernel
+def _topic(
+    ids: Array, terms: Array, total: Array, row_of: Array, idf: Array, vectors: Array
+) -> Array:
+    """The context without the term, which fits all its senses. Words near the term count twice."""
+    whole, near, mentions = total.copy(), np.zeros(len(total), np.float32), 0
+    for at in range(len(terms) - len(ids) + 1):
+        length = 0
+        while length < len(ids) and terms[at + length] == ids[length]:
+            length += 1
+        if length == len(ids):
+            add_scaled(whole, _sum(ids, row_of, idf, vectors), -1.0)
+            mentions += 1
+            if mentions <= _MENTIONS:
+                for side in (
+                    terms[max(0, at - _NEAR) : at],
+                    terms[at + length : at + length + _NEAR],
+                ):
+                    add_scaled(near, _sum(side, row_of, idf, vectors), 1.0)
+    if dot(whole, whole) < 1:  # only rounding is left
+        return np.zeros(len(total), np.float32)
+    topic = unit(whole)
+    add_scaled(topic, unit(near), 1.0)
+    return unit(topic)
+
+
+@vector_kernel
+def _choose(
+    profile: Array,
+    topic: Array,
+    sharpness: float,
+    named: Array,
+    using: Array,
+    in_capitals: Array,
+    senses: Array,
+) -> Array:
+    """The mean of the profile and the senses, under a softmax of their cosines with the topic."""
+    if not topic.any():
+        return profile
+    total = np.zeros(len(profile), np.float32)
+    add_scaled(total, profile, UNIT * _PROFILE * np.exp(sharpness * dot(profile, topic)))
+    _add_fitting(total, topic, sharpness, senses, named, _NAMED / max(len(named), 1))
+    _add_fitting(total, topic, sharpness, senses, using, _USING / max(len(using), _FEW))
+    _add_fitting(
+        total, topic, sharpness, senses, in_capitals, _IN_CAPITALS / max(len(in_capitals), _FEW)
+    )
+    return unit(total)
+
+
+@vector_kernel
+def _add_fitting(
+    total: Array, topic: Array, sharpness: float, senses: Array, articles: Array, prior: float
+) -> None:
+    for article in articles:
+        fit = dot(senses[article], topic) / UNIT
+        add_scaled(total, senses[article], prior * np.exp(sharpness * fit))
