@@ -1,6 +1,7 @@
 """Read the communities' indexes, alone or merged."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,13 +12,15 @@ from indexing.errors import StoreError
 from indexing.lucene import NUMBER, TERMS, TEXT
 from indexing.lucene.jvm import in_java_thread, java_path, lucene
 
+_MERGES_KEPT = 16
 _NO_MORE_DOCUMENTS = 2**31 - 1
-_DELETED = -1
+_DELETED, _UNREAD = -1, -2
 
 
-class _Index(NamedTuple):
-    reader: Any
-    numbers: NDArray[np.int64]  # the article of each Lucene document, or _DELETED
+class Match(NamedTuple):
+    number: int
+    score: float
+    text: str
 
 
 class Indexes:
@@ -25,15 +28,28 @@ class Indexes:
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = [folder.absolute() for folder in folders]
-        self._opened: dict[int, _Index] = {}
-        self._merged: _Index | None = None
+        self._all = tuple(range(len(folders)))
+        self._opened: dict[int, Any] = {}
+        # A merge owns no files, so one that drops out needs no closing.
+        self._merged = lru_cache(_MERGES_KEPT)(self._merge)
+
+    @in_java_thread
+    def search(
+        self, phrases: Iterable[Sequence[str]], communities: Iterable[int] | None, k: int
+    ) -> list[Match]:
+        """The best articles by the sum of BM25 over these phrases, each of one term or more."""
+        merged = self._merged(self._all if communities is None else tuple(sorted({*communities})))
+        query = lucene("search.BooleanQuery$Builder")()
+        for phrase in phrases:
+            query.add(_phrase_query(phrase), lucene("search.BooleanClause$Occur").SHOULD)
+        return merged.best(query.build(), k)
 
     @in_java_thread
     def positions(self, term: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The article number and word position of each occurrence, in no set order."""
-        reader, numbers = self._merge()
+        merged = self._merged(self._all)
         postings = lucene("index.MultiTerms").getTermPostingsEnum(
-            reader,
+            merged.reader,
             TERMS,
             lucene("index.Term")(TERMS, term).bytes(),
             lucene("index.PostingsEnum").POSITIONS,
@@ -43,19 +59,19 @@ class Indexes:
             documents.append(document)
             counts.append(postings.freq())
             positions += [postings.nextPosition() for _ in range(counts[-1])]
-        articles = numbers[documents].repeat(counts)
+        articles = merged.numbers(documents).repeat(counts)
         live = articles != _DELETED
         return articles[live], np.array(positions, np.int64)[live]
 
     @in_java_thread
     def texts(self, community: int, numbers: Iterable[int]) -> list[str]:
         """The stored texts of these articles of one community, in the order asked for."""
-        index = self._open(community)
-        wanted = list(numbers)
-        found = np.flatnonzero(np.isin(index.numbers, wanted)).tolist()
-        stored = index.reader.storedFields()
-        texts = {index.numbers[document]: _text(stored.document(document)) for document in found}
-        return [texts[number] for number in wanted]
+        searcher = _searcher(self._open(community))
+        stored, texts = searcher.storedFields(), []
+        for number in numbers:
+            query = lucene("document.NumericDocValuesField").newSlowExactQuery(NUMBER, int(number))
+            texts.append(_text(stored.document(searcher.search(query, 1).scoreDocs[0].doc)))
+        return texts
 
     def close(self) -> None:
         if self._opened:  # otherwise, do not start Java for nothing
@@ -63,42 +79,65 @@ class Indexes:
 
     @in_java_thread
     def _close(self) -> None:
-        if self._merged is not None:
-            self._merged.reader.close()
-            self._merged = None
+        self._merged.cache_clear()
         while self._opened:
-            self._opened.popitem()[1].reader.close()
+            self._opened.popitem()[1].close()
 
-    def _merge(self) -> _Index:
-        if self._merged is None:
-            indexes = [self._open(community) for community in range(len(self._folders))]
-            reader = lucene("index.MultiReader")([index.reader for index in indexes], False)
-            numbers = [np.empty(0, np.int64), *(index.numbers for index in indexes)]
-            self._merged = _Index(reader, np.concatenate(numbers))
-        return self._merged
+    def _merge(self, communities: tuple[int, ...]) -> "_Merged":
+        return _Merged([self._open(community) for community in communities])
 
-    def _open(self, community: int) -> _Index:
+    def _open(self, community: int) -> Any:
         if community not in self._opened:
             folder = self._folders[community]
             if not folder.is_dir():  # Lucene would create it
                 raise StoreError(f"The index {str(folder)!r} is missing. Build the store again.")
             # Mapped files hold no descriptors, so hundreds of indexes can be open at once.
             directory = lucene("store.MMapDirectory")(java_path(folder))
-            reader = lucene("index.DirectoryReader").open(directory)
-            self._opened[community] = _Index(reader, _article_numbers(reader))
+            self._opened[community] = lucene("index.DirectoryReader").open(directory)
         return self._opened[community]
+
+
+class _Merged:
+    def __init__(self, readers: list[Any]) -> None:
+        self.reader = lucene("index.MultiReader")(readers, False)
+        self._numbers = np.full(self.reader.maxDoc(), _UNREAD, np.int32)
+
+    def best(self, query: Any, k: int) -> list[Match]:
+        searcher = _searcher(self.reader)
+        found = [(hit.doc, hit.score) for hit in searcher.search(query, k).scoreDocs]
+        numbers, stored = self.numbers([document for document, _ in found]), searcher.storedFields()
+        return [
+            Match(number, score, _text(stored.document(document)))
+            for number, (document, score) in zip(numbers.tolist(), found, strict=True)
+        ]
+
+    def numbers(self, documents: list[int]) -> NDArray[np.int64]:
+        """The article of each document, or _DELETED. Calls to Java are slow, so each is kept."""
+        unread = np.array(documents, np.int64)[self._numbers[documents] == _UNREAD]
+        if len(unread):
+            values = lucene("index.MultiDocValues").getNumericValues(self.reader, NUMBER)
+            live = lucene("index.MultiBits").getLiveDocs(self.reader)
+            for document in sorted(unread.tolist()):
+                kept = (live is None or live.get(document)) and values.advanceExact(document)
+                self._numbers[document] = values.longValue() if kept else _DELETED
+        return self._numbers[documents].astype(np.int64)
+
+
+def _searcher(reader: Any) -> Any:
+    signature = "(Lorg/apache/lucene/index/IndexReader;)V"
+    searcher = lucene("search.IndexSearcher")(reader, signature=signature)
+    searcher.setQueryCache(None)
+    return searcher
+
+
+def _phrase_query(terms: Sequence[str]) -> Any:
+    """Lucene itself rewrites a phrase of one term as a query for that term."""
+    phrase = lucene("search.PhraseQuery$Builder")()
+    for term in terms:
+        phrase.add(lucene("index.Term")(TERMS, term))
+    return phrase.build()
 
 
 def _text(document: Any) -> str:
     value = document.getBinaryValue(TEXT)
     return str(value.bytes.tostring(), "utf-8") if value.length else ""
-
-
-def _article_numbers(reader: Any) -> NDArray[np.int64]:
-    values = lucene("index.MultiDocValues").getNumericValues(reader, NUMBER)
-    live = lucene("index.MultiBits").getLiveDocs(reader)
-    numbers = np.full(reader.maxDoc(), _DELETED, np.int64)
-    for document in range(len(numbers)):
-        if (live is None or live.get(document)) and values.advanceExact(document):
-            numbers[document] = values.longValue()
-    return numbers
