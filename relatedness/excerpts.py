@@ -87,7 +87,7 @@ class _Written:
                 self._changes.append((at, at + size, start, start + len(piece)))
 
     def start(self, offset: int) -> int:
-        return self._character(offset)[0] if offset else 0
+        return self._character(offset)[0]
 
     def end(self, offset: int) -> int:
         return self._lengths[1] if offset == self._lengths[0] else self._character(offset - 1)[1]

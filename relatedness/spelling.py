@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from communities.compiled import Array, count_bits, kernel
+from communities.compiled import Array, kernel
 from indexing.analyser import MAX_TERM_CHARACTERS, normalise
 from indexing.store.reader import Store
 
 _SHORTEST = 3
 _SHORTEST_FOR_TWO_EDITS = 5
-_SAMPLE = 8  # bytes of each spelling that the first, rough test reads
-_BEYOND_ASCII = 1 << _SAMPLE
+_BLOCK = 4  # bytes that one round of the rough test reads
+_ROUNDS = 3
 
 
 def suggest(store: Store, word: str, k: int = 3) -> tuple[str, ...]:
@@ -38,7 +38,7 @@ def suggest(store: Store, word: str, k: int = 3) -> tuple[str, ...]:
         if len(found) >= k:
             break
         usual, spelling = store.spelling(terms[at]), vocabulary.surfaces[surfaces[at]]
-        # "Began" and "Beginning" may both open sentences; the usual spelling shows the real case.
+        # A capital may only open a sentence: the term's usual spelling shows the real case.
         found.setdefault(terms[at], spelling.lower() if usual.islower() else spelling)
     return tuple(found.values())
 
@@ -48,32 +48,62 @@ def _within(
     lower: Array, upper: Array, most: int, utf8: Array, starts: Array
 ) -> tuple[Array, Array]:
     """The strings that are at most this many edits from a word, and their numbers of edits."""
-    # A letter that the word lacks at about the same place costs an edit: bit i is for place i.
-    strays = np.full(256, _BEYOND_ASCII, np.uint16)
-    strays[:128] = _BEYOND_ASCII - 1
-    for at in range(len(lower)):
-        for place in range(max(0, at - most), min(_SAMPLE, at + most + 1)):
-            for letter in (lower[at], upper[at]):
-                if letter < 128:
-                    strays[letter] &= ~(1 << place)
     found, edits = np.empty((2, len(starts)), np.int32)
     table = np.empty((len(lower) + most + 1, len(lower) + 1), np.int64)
     letters = np.empty(len(table), np.int64)
     size = 0
-    for string in range(len(starts) - 1):
-        start, length = starts[string], starts[string + 1] - starts[string]
-        if start + _SAMPLE <= len(utf8):
-            bits = 0
-            for place in range(_SAMPLE):
-                bits |= strays[utf8[np.uint64(start + place)]] & (_BEYOND_ASCII | 1 << place)
-            least = count_bits(bits & (1 << min(length, _SAMPLE)) - 1) + max(0, len(lower) - length)
-            if (least > most) & (bits < _BEYOND_ASCII):
-                continue
-        length = _decode(utf8, start, start + length, letters)
+    for string in _candidates(lower, upper, most, utf8, starts):
+        length = _decode(utf8, starts[string], starts[string + 1], letters)
         if abs(length - len(lower)) <= most:
             found[size], edits[size] = string, _edits(lower, upper, letters, length, most, table)
             size += edits[size] <= most
     return found[:size], edits[:size]
+
+
+@kernel
+def _candidates(lower: Array, upper: Array, most: int, utf8: Array, starts: Array) -> Array:
+    """A rough test with no branch to mispredict, which each round applies to fewer strings.
+
+    A letter that the word lacks at about the same place costs an edit. Past a letter of several
+    bytes the places are unknown, so such a letter lets its string through.
+    """
+    costs = np.ones((_ROUNDS * _BLOCK, 256), np.int8)
+    costs[:, 128:] = -len(costs)
+    for at in range(len(lower)):
+        for letter in (lower[at], upper[at]):
+            if letter < 128:
+                costs[max(0, at - most) : at + most + 1, letter] = 0
+    # The last strings are not tested, since a block could pass the end of the bytes.
+    count = tested = len(starts) - 1
+    while tested and starts[tested - 1] + len(costs) > len(utf8):
+        tested -= 1
+    strings, spent, size = np.empty(count, np.uint32), np.empty(count, np.int8), np.uint64(0)
+    for string in range(tested):
+        start, length = starts[string], starts[string + 1] - starts[string]
+        cost = max(0, len(lower) - length) + _block_cost(costs, utf8, start, length, 0)
+        strings[size], spent[size] = string, cost
+        size += np.uint64(cost <= most)
+    for first in range(_BLOCK, len(costs), _BLOCK):
+        survivors, size = size, np.uint64(0)
+        for at in range(survivors):
+            string = strings[at]
+            start, length = starts[string], starts[string + 1] - starts[string]
+            cost = max(-len(costs), spent[at] + _block_cost(costs, utf8, start, length, first))
+            strings[size], spent[size] = string, cost
+            size += np.uint64(cost <= most)
+    for string in range(tested, count):
+        strings[size] = string
+        size += np.uint64(1)
+    return strings[:size]
+
+
+@kernel
+def _block_cost(costs: Array, utf8: Array, start: int, length: int, first: int) -> int:
+    cost = 0
+    for step in range(_BLOCK):
+        place = np.uint64(first + step)
+        cost += costs[place, utf8[np.uint64(start) + place]] * (first + step < length)
+    return cost
 
 
 @kernel
