@@ -11,12 +11,18 @@ from typing import NoReturn
 import click
 
 from indexing.errors import InputError, RelatednessError
-from relatedness.cli import matching, scoring, serving, stores
+from relatedness.cli import exploring, matching, scoring, serving, stores
 from relatedness.cli.output import printable
 
 
 @click.group(
-    commands=[*stores.COMMANDS, *scoring.COMMANDS, *matching.COMMANDS, *serving.COMMANDS],
+    commands=[
+        *stores.COMMANDS,
+        *scoring.COMMANDS,
+        *exploring.COMMANDS,
+        *matching.COMMANDS,
+        *serving.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="relatedness")

@@ -32,6 +32,19 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
     return decorate
 
 
+def _context_options(meaning: str) -> Callable[[Command], Command]:
+    return _together(
+        click.option("--context", "texts", multiple=True, help=meaning),
+        click.option(
+            "--context-file",
+            "text_files",
+            type=input_file,
+            multiple=True,
+            help="The same, read from a file, or from standard input for '-'.",
+        ),
+    )
+
+
 def _writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
     if path:
         table_format(path)  # refuse before the work, not after it
@@ -49,21 +62,10 @@ query_options = _together(
     store_options,
 )
 window_option = click.option("--window", type=int, help="Words in a window, 2 to 200 (default 20).")
-context_options = _together(
-    click.option(
-        "--context",
-        "texts",
-        multiple=True,
-        help="What the terms are about. Give it twice for one context for each term.",
-    ),
-    click.option(
-        "--context-file",
-        "text_files",
-        type=input_file,
-        multiple=True,
-        help="The same, read from a file, or from standard input for '-'.",
-    ),
+context_options = _context_options(
+    "What the terms are about. Give it twice for one context for each term."
 )
+one_context_options = _context_options("A text that chooses the sense.")
 output_options = _together(
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
     click.option(
@@ -105,6 +107,12 @@ def read_context(texts: tuple[str, ...], files: tuple[str, ...]) -> "Context":
     return (given[0], given[1]) if len(given) == 2 else next(iter(given), None)
 
 
+def read_one_context(texts: tuple[str, ...], files: tuple[str, ...]) -> str | None:
+    if len(texts) + len(files) > 1:
+        raise click.UsageError("Give either --context or --context-file, once.")
+    return read_text(files[0]) if files else next(iter(texts), None)
+
+
 def read_text(source: str) -> str:
     lines, size = [], 0
     for line in text_lines(source):
@@ -121,4 +129,4 @@ def check_inputs(output: Path | None, *sources: str | None) -> None:
         raise click.UsageError("Only one input can be '-', standard input.")
     for source in set(sources) - {"-"}:
         if source and output and output.exists() and output.samefile(source):
-            raise click.UsageError(f"{source!r} is an input. Give --output another name.")
+            raise click.UsageError(f"{source!r} is an input. Give the output another name.")

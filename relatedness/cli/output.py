@@ -1,9 +1,10 @@
 """Results as a table for people, as JSON, or in a file."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from indexing.formats.tables import unused_name
 
 # Control characters, overrides of the writing direction, and bytes that were not text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPACES = re.compile(r"\s+")
 _ROWS_MEASURED = 200
 _WIDEST_CELL = 100
 
@@ -44,7 +46,7 @@ def emit_one(
     record: Record,
     facts: Record,
     columns: Sequence[str],
-    rows: Sequence[Record],
+    rows: Iterable[Record],
     as_json: bool,
     output: Path | None,
 ) -> None:
@@ -54,8 +56,9 @@ def emit_one(
     elif as_json:
         print(to_json(record))
     else:
-        print_facts(facts)
-        print()
+        if facts:
+            print_facts(facts)
+            print()
         print_table(columns, rows)
 
 
@@ -87,13 +90,27 @@ def kept_names(theirs: Iterable[str], ours: Iterable[str]) -> Mapping[str, str]:
     return {name: unused_name(f"input_{name}", taken) if name in ours else name for name in theirs}
 
 
+def marked(text: str, marks: Iterable[Record]) -> str:
+    """A passage on one line, with its marks in colour on a terminal and in asterisks elsewhere."""
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    opening, closing = ("\x1b[1;36m", "\x1b[0m") if coloured else ("**", "**")
+    edges = [0]
+    for start, end in sorted((mark["start"], mark["end"]) for mark in marks):
+        if start < edges[-1]:  # "york" inside "new york"
+            edges[-1] = max(edges[-1], end)
+        else:
+            edges += [start, end]
+    pieces = (printable(_SPACES.sub(" ", text[a:b])) for a, b in pairwise([*edges, len(text)]))
+    return "".join(opening + one + closing if at % 2 else one for at, one in enumerate(pieces))
+
+
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _shown(value: Any) -> str:
-    if value is None:
+    if value is None or value != value:
         return "-"
     if isinstance(value, float):
         return f"{value:.3f}"

@@ -9,7 +9,10 @@ import time
 import pytest
 
 from relatedness.cli import run
-from tests.conftest import ISLANDS, SOFTWARE, cliques, write_jsonl
+from relatedness.cli.output import marked
+from relatedness.evaluation import evaluate
+from relatedness.results import to_dict
+from tests.conftest import ISLANDS, SOFTWARE, build_store, cliques, write_jsonl
 
 COMMAND = [sys.executable, "-m", "relatedness"]
 IN_SOFTWARE, OVERALL = pytest.approx(0.4150, abs=5e-5), pytest.approx(0.3390, abs=5e-5)
@@ -38,7 +41,7 @@ def test_help_imports_nothing_heavy():
     )
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert "coherence" in done.stdout and "click" in imported
-    assert not imported & {"numpy", "numba", "pydantic", "rich", "flask", "rapidfuzz"}
+    assert not imported & {"numpy", "numba", "pydantic", "rich", "flask", "rapidfuzz", "matplotlib"}
 
 
 def test_build_then_info(cli, tmp_path):
@@ -85,13 +88,21 @@ def test_each_pair_takes_its_own_context_before_the_shared_one(cli):
     assert [result["npmi"] for result in results] == [None, IN_SOFTWARE, OVERALL, None]
 
 
-def test_output_keeps_rows_and_their_columns(cli, tmp_path):
+def test_output_keeps_rows_and_their_columns(cli, java, tmp_path):
     rows = "id;Word 1;Word 2;score\n007;code;class;-7,5\n2;=1+1;null;3\n"
     assert cli("score", "--pairs", "-", "--output", "out.csv", stdin=rows) == ""
     header, *written = csv.reader((tmp_path / "out.csv").read_text().splitlines())
     assert header[:7] == ["id", "a", "b", "input_score", "score", "npmi", "status"]
     assert [row[:7] for row in written] == [
-        ["007", "code", "class", "-7,5", "0.0", "-1.0", "never_together"],
+        [
+            "007",
+            "code",
+            "class",
+            "-7,5",
+            str(java.score("code", "class").score),
+            "-1.0",
+            "never_together",
+        ],
         ["2", "'=1+1", "null", "3", "", "", "unknown"],
     ]
 
@@ -121,7 +132,121 @@ def test_coherence(cli):
         {"id": "1", "words": ["java", "code"], "value": OVERALL, "unknown": []},
         {"id": "2", "words": ["java", "zzzz"], "value": -1, "unknown": ["zzzz"]},
     ]
-    assert "java, code  0.339" in cli("coherence", "-", stdin=topics)
+    assert "java, code  0.339" in cli("coherence", "-", "--measure", "npmi", stdin=topics)
+
+
+def test_score_says_how_terms_were_resolved(cli):
+    shown = cli("score", "islands", "cofee")
+    assert "'islands' is a form of 'island'; 'cofee' is unknown (did you mean coffee" in shown
+    assert "resolved" not in cli("score", "java", "code")
+
+
+def test_related(cli, java):
+    expected = java.related("java", "island beach", 2)
+    results = cli("related", "java", "--context", "island beach", "-k", "2", "--json")
+    assert results == [to_dict(one) for one in expected]
+    assert expected[0].term in cli("related", "java", "--context", "island beach")
+
+
+def test_matrix(cli, java, tmp_path):
+    arguments = ["matrix", "java", "term", "java", "--other", "code", "--others", "-"]
+    result = cli(*arguments, "--context", "python class", "--json", stdin="coffee bean\n")
+    expected = java.matrix(["java"], ["code", "coffee bean"], "python class").tolist()
+    assert (result["scores"], result["unknown"]) == ([*expected, [None, None]], ["term"])
+    cli("matrix", "java", "term", "--output", "out.csv", "--plot", "heat.svg")
+    assert (tmp_path / "out.csv").read_text().split() == ["term_2,java,term", "java,1.0,", "term,,"]
+    assert ">java</text>" in (tmp_path / "heat.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "java\nterm\n\nlong term\n",
+        "java, term, long term",
+        "Terms\njava\nterm\nlong term",
+        "My list\n\nTerm\njava\nterm\nlong term",
+        "My list\nid;Word\n1;java\n2;term\n3;long term",
+    ],
+)
+def test_a_file_of_terms(cli, text):
+    terms = cli("matrix", "--terms", "-", "--json", stdin=text)["terms"]
+    assert terms == ["java", "term", "long term"]
+
+
+def test_a_table_of_terms_needs_its_header(cli):
+    assert "line 1 has several" in cli("matrix", "--terms", "-", stdin="a,1\nb,2", status=2)
+
+
+def test_search(cli, java):
+    results = cli("search", "coffee", "bean", "-k", "1", "--json")
+    assert results == [to_dict(hit) for hit in java.search("coffee bean", k=1)]
+    assert "**coffee** **bean**" in cli("search", "coffee bean")
+    assert cli("search", "zzzz", "--json") == []
+
+
+def test_explain(cli, java):
+    result = cli("explain", "java", "code", "--context", "python class", "--json")
+    assert result == java.explain("java", "code", "python class").to_dict()
+    assert "**java** **coffee**" in cli("explain", "java", "coffee")
+
+
+def test_explain_shows_neighbours_of_terms_that_never_meet(cli, tmp_path):
+    store = build_store(tmp_path, cliques(["java code", "java coffee"] * 2, ["sand beach"] * 4))
+    arguments = ["explain", "code", "coffee", "--store", str(store)]
+    assert "shared neighbour  score\njava" in cli(*arguments)
+    cli(*arguments, "--output", "out.csv")
+    [row] = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert (row["status"], row["neighbours"]) == ("never_together", "java")
+
+
+def test_marks_may_overlap_and_are_coloured_on_a_terminal(monkeypatch):
+    marks = [{"start": 7, "end": 11}, {"start": 3, "end": 11}]
+    assert marked("in\nNew York.", marks) == "in **New York**."
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert marked("in New York.", marks) == "in \x1b[1;36mNew York\x1b[0m."
+
+
+@pytest.mark.parametrize(
+    ("header", "flags"),
+    [
+        ("a;b;rating", []),
+        ("Word 1;Word 2;Human (mean)", []),
+        ("", []),
+        ("a;b;X", ["--rating", "x"]),
+    ],
+)
+def test_evaluate(cli, java, header, flags):
+    pairs = [("java", "code"), ("coffee", "bean"), ("code", "beach"), ("zzzz", "java")]
+    rows = f"{header}\njava;code;3,5\ncoffee;bean;10\ncode;beach;2\nzzzz;java;1\n"
+    expected = evaluate(java, pairs, [3.5, 10, 2, 1])
+    assert cli("evaluate", "-", *flags, "--json", stdin=rows) == to_dict(expected)
+    assert "75.0%" in cli("evaluate", "-", *flags, stdin=rows)
+
+
+def test_evaluate_takes_each_rows_context(cli, tmp_path):
+    rows = "a,b,score,rating,context\n" + "java,code,0,2,python class\njava,code,1,1,beach\n" * 2
+    cli("evaluate", "-", "--measure", "npmi", "--output", "out.csv", stdin=rows)
+    [row] = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert (float(row["spearman"]), row["coverage"]) == (pytest.approx(1), "0.5")
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("a,b,id\nx,y,1", "--rating"), ("a,b,rating\nx,y,", "line 2"), ("x,y,1", "at least 4")],
+)
+def test_evaluate_refuses_a_file_without_ratings(cli, rows, message):
+    assert message in cli("evaluate", "-", stdin=rows, status=2)
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_long_file_shows_a_bar_on_a_terminal(cli, capsys, monkeypatch, tmp_path, terminal):
+    (tmp_path / "pairs.csv").write_text("java,code\n" * 5)
+    monkeypatch.setattr("relatedness.cli.inputs.SECONDS_BEFORE_BAR", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    assert run(["score", "--pairs", "pairs.csv", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert (len(json.loads(out)), "Scoring pairs" in err) == (5, terminal)
 
 
 def test_match_shows_every_matcher(cli):
@@ -137,6 +262,9 @@ def test_users_text_cannot_steer_the_terminal(cli):
     for shown in [
         cli("score", text, "java"),
         cli("match", text, "java"),
+        cli("explain", text, "java"),
+        cli("matrix", text, "java"),
+        marked(text, []),
         cli("score", "--pairs", "-", stdin=f"a,b,{text}\n{text},java,\n"),
         cli("score", "a", "b", "--config", text, status=2),
     ]:
@@ -158,6 +286,12 @@ def test_users_text_cannot_steer_the_terminal(cli):
         ("score --pairs -", 2, "standard input is empty"),
         ("score --pairs - --context-file -", 2, "Only one input"),
         ("score a b --store missing", 1, "missing"),
+        ("related cofee", 2, "Did you mean 'coffee'"),
+        ("related java -k 0", 2, "not 0"),
+        ("search java --context x --context y", 2, "once"),
+        ("matrix", 2, "Give terms"),
+        ("matrix --terms -", 2, "no terms"),
+        ("matrix a b --plot heat.doc", 2, ".png"),
         ("match a b --granularity 2", 2, "granularity"),
         ("serve --store missing", 1, "missing"),
     ],

@@ -1,0 +1,100 @@
+"""What commands take from users' tables, beyond pairs."""
+
+import sys
+import time
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+
+from indexing.errors import InputError
+from indexing.formats.rows import WORKBOOKS, Line, Reading, label, readings, text_lines
+from indexing.formats.tables import Row, plain, table_below
+
+SECONDS_BEFORE_BAR = 1.0
+
+# In order of preference: a file that `score` wrote has both a rating and a score.
+_RATINGS = (
+    *("rating", "ratings", "gold", "human", "humanmean", "relatedness", "similarity", "sim"),
+    *("mean", "inputscore", "score"),
+)
+
+
+def read_terms(source: str) -> list[str]:
+    """The column `term` of a table, or else a list down one column or along one line."""
+    ways = [way for way in readings(source, "\t;,|") if way.sample]
+    for way in ways:
+        if header := _term_header(way):
+            rows = table_below(source, way, header).rows
+            terms = [row.cells["term"] for row in rows if row.cells["term"]]
+            break
+    else:
+        terms = _listed(source, ways) if ways else []
+    if not terms:
+        raise InputError(f"{label(source)} has no terms. Give one to a line.")
+    return terms
+
+
+def rating_column(source: str, columns: Sequence[str], wanted: str | None) -> str:
+    if not wanted and list(columns) == ["a", "b", "column_3"]:  # the file has no header
+        return columns[2]
+    for name in [plain(wanted)] if wanted else _RATINGS:
+        if len(found := [column for column in columns if plain(column) == name]) == 1:
+            return found[0]
+    raise InputError(
+        f"{label(source)}: cannot find the column {wanted or 'rating'!r} among "
+        f"{[column[:40] for column in columns[:20]]}. Name the ratings' column with --rating."
+    )
+
+
+def with_progress(rows: Iterator[Row]) -> Generator[Row, None, None]:
+    """The same rows, with a bar once they have taken a while."""
+    if not sys.stderr.isatty():
+        yield from rows
+        return
+    start = time.monotonic()
+    for row in rows:
+        yield row
+        if time.monotonic() - start >= SECONDS_BEFORE_BAR:
+            break
+    else:
+        return
+    from indexing.progress import progress
+
+    done = 0
+    with progress("Scoring pairs", _line_count(row.source)) as advance:
+        for row in rows:
+            advance(row.line - done)
+            done = row.line
+            yield row
+
+
+def _term_header(way: Reading) -> Line | None:
+    """A list can hold the word "term", so it is a header only at the top or under a title."""
+    for at, (number, cells) in enumerate(way.sample[:4]):
+        names = ["term", "terms", *(["word", "words"] if len(cells) > 1 else [])]
+        above = way.sample[at - 1]
+        if at == 0 or above.number < number - 1 or len(above.cells) < len(cells):
+            header = ["term" if plain(cell) in names else cell for cell in cells]
+            if "term" in header and at + 1 < len(way.sample):
+                return Line(number, header)
+    return None
+
+
+def _listed(source: str, ways: Sequence[Reading]) -> list[str]:
+    if Path(source).suffix.lower() in WORKBOOKS:
+        ways = ways[:1]
+    lines = list(max(ways, key=lambda way: sum(len(line.cells) for line in way.sample)).lines)
+    for number, cells in lines:
+        if len(lines) > 1 and sum(map(bool, cells)) > 1:
+            raise InputError(
+                f"{label(source, number)} has several cells. Quote a term that holds a separator, "
+                "or start the file with a header that names the column 'term'."
+            )
+    return [cell for line in lines for cell in line.cells if cell]
+
+
+def _line_count(source: str | Path) -> int | None:
+    """None for a pipe, which can be read only once, and for a workbook."""
+    path = Path(source)
+    if source == "-" or not path.is_file() or path.suffix.lower() in WORKBOOKS:
+        return None
+    return sum(1 for _ in text_lines(source))
