@@ -10,6 +10,7 @@ from indexing.errors import InputError
 
 VERSION = 1
 MAX_TERM_CHARACTERS = 100
+LONGEST_CAPITALS = 5  # a longer word in capitals is only shouting
 
 # Scripts written without spaces give one word for each character; phrases join them again.
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
@@ -75,7 +76,7 @@ class Analyser:
         # A word with a plural of its own, such as "meeting" or "thought", is a lemma too.
         if lemma and lemma != lower and self.language == "en" and self._lemma(f"{lower}s") == lower:
             lemma = lower
-        if lemma and 1 < len(word) <= 5 and word.isupper() and lemma.islower():
+        if lemma and 1 < len(word) <= LONGEST_CAPITALS and word.isupper() and lemma.islower():
             return word
         term = lemma.lower() if lemma and WORD.fullmatch(lemma) else lower
         # In English, accents are optional; elsewhere they tell words apart.

@@ -14,7 +14,8 @@ def key_of(text: str) -> int:
 
 
 def keys_of(texts: Iterable[str]) -> Array:
-    return np.fromiter(map(key_of, texts), np.uint64)
+    encoded = [text.encode(errors="replace") for text in texts]
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
 
 
 def name_key(name: str) -> int:

@@ -13,7 +13,7 @@ from indexing.errors import InputError
 from indexing.store import generations
 from indexing.store.reader import Store
 from indexing.store.segment import MAX_WINDOW, PLACE_SHIFT
-from relatedness import checks, evidence
+from relatedness import checks, coherence, evidence
 from relatedness.bigrams import bigrams
 from relatedness.checks import Contexts, Pair, checked_number
 from relatedness.config import Config, default_store, load_config
@@ -183,7 +183,7 @@ class Relatedness:
         window: int = 10,
         epsilon: float = 0.0,
     ) -> list[Coherence]:
-        """The mean over each topic's pairs. A pair with an unknown word has the lowest value."""
+        """A mean over each topic's pairs. A pair with an unknown word has the lowest value."""
         measure, window = checks.checked_measure(measure), self._window(window)
         if not 0 <= epsilon < 1:
             raise InputError(f"Epsilon must be at least 0 and below 1, not {epsilon!r}.")
@@ -191,14 +191,14 @@ class Relatedness:
         if not listed:
             return []
         terms, numbers = self._find_all([word for topic in listed for word in topic])
-        places = {size: np.array(np.triu_indices(size, 1)) for size in set(map(len, listed))}
-        firsts = np.cumsum([0, *map(len, listed)]).tolist()
-        pairs = [places[len(topic)] + first for topic, first in zip(listed, firsts, strict=False)]
-        left, right = numbers[np.hstack(pairs)]
+        sizes = [len(topic) for topic in listed]
+        left, right = numbers[coherence.pairs_of(sizes)]
         values = self._values(terms, left, right, self._no_context, measure, window, float(epsilon))
-        sizes = np.array([own.shape[1] for own in pairs])
-        lowest = 0 if measure == "score" else -1
-        sums = np.add.reduceat(np.nan_to_num(values, nan=lowest), sizes.cumsum() - sizes)
+        if measure == "score":
+            values = coherence.support(
+                values, terms, self.store.statistics.term_counts, left, right
+            )
+        means = coherence.means(values, sizes, lowest=0 if measure == "score" else -1)
         unknown = {
             term.text
             for term in terms
@@ -206,7 +206,7 @@ class Relatedness:
         }
         return [
             Coherence(topic, mean, tuple(word for word in topic if word in unknown))
-            for topic, mean in zip(listed, (sums / sizes).tolist(), strict=True)
+            for topic, mean in zip(listed, means, strict=True)
         ]
 
     def bigrams(self, text: str, window: int | None = None) -> list[Bigram]:
@@ -363,6 +363,7 @@ class Relatedness:
             self.matrix(terms, context=context)
         self.score_pairs([(word, word + " " * size) for size in range(20)])
         self.related(word)
+        evidence.passages(self.store, *map(self._terms.find, terms[::2]), None, 2, 1)
 
 
 def _ranked(terms: Sequence[Term], values: Array, k: int) -> list[Related]:

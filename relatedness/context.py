@@ -51,7 +51,8 @@ class Reading:
 class Selector:
     def __init__(self, store: Store, share_of_best: float) -> None:
         self._store, self._share_of_best = store, share_of_best
-        self._count = len(store.partition.names)
+        self._names = list(store.partition.names)
+        self._count = len(self._names)
         self.everything = self.merge(np.ones(self._count), (Community(None, "whole corpus", 1.0),))
 
     def select(self, reading: Reading) -> Selection:
@@ -65,7 +66,7 @@ class Selector:
         if not weights.any():
             return self.everything
         chosen = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        names = self._store.partition.names
+        names = self._names
         listed = zip(chosen.tolist(), weights[chosen].tolist(), strict=True)
         return self.merge(weights, tuple(Community(one, names[one], cos) for one, cos in listed))
 

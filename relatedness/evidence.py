@@ -44,7 +44,7 @@ def search(store: Store, query: str, communities: Sequence[int] | None, k: int) 
     """BM25 over the merged indexes of these communities. The query is plain text."""
     _check_count(k)
     typed, selected = _query_words(query), _selected(store, communities)
-    term_of = {word: _term(store, word) for word in dict.fromkeys(typed)}
+    term_of = {word: store.typed_term(word) for word in dict.fromkeys(typed)}
     ids = [term_of[word] for word in typed]
     postings = _telling_terms(store, ids, selected)
     if not postings:
@@ -112,12 +112,6 @@ def _query_words(query: str) -> list[str]:
             f"The query has {len(query):,} characters; the limit is {MAX_QUERY_CHARACTERS:,}."
         )
     return words(query)
-
-
-def _term(store: Store, word: str) -> int:
-    """Capitals are a word of their own (WHO) only where the corpus has them."""
-    term = store.term_id(word)
-    return store.term_id(word.lower()) if term < 0 and word.isupper() else term
 
 
 def _selected(store: Store, communities: Sequence[int] | None) -> Array:

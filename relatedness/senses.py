@@ -11,9 +11,10 @@ from indexing.store.segment import PLACE_SHIFT
 from relatedness.terms import NOWHERE, Term, Terms
 
 # Before the context is seen, the weight of the profile and of each group of articles.
-_PROFILE, _NAMED, _USING, _IN_CAPITALS = 0.3, 1.0, 0.1, 0.3
-_SAMPLES = 128  # of the articles that use a term
+_PROFILE, _NAMED, _USING, _IN_CAPITALS = 0.3, 1.0, 0.2, 0.3
+_SAMPLES = 160  # of the uses of a term
 _FEW = 16  # fewer articles than this do not get all of their group's weight
+_WITNESSES = 4  # a word gets no new sense from a use or two
 _NEAR, _MENTIONS = 10, 20  # words around the term in its context, at so many places
 
 
@@ -57,7 +58,7 @@ class Senses:
     def sense(self, term: Term, profile: Array, clues: Clues, sharpness: float) -> Array:
         store, ids = self._store, np.array(term.ids, np.int32)
         topic = _topic(ids, *clues, self._row_of, store.statistics.idf, self._vectors)
-        twin = self._terms.in_capitals(term.ids[0]) if len(ids) == 1 and ids[0] >= 0 else -1
+        twin = store.in_capitals(term.ids[0]) if len(ids) == 1 and ids[0] >= 0 else -1
         return _choose(
             profile,
             topic,
@@ -75,14 +76,12 @@ class Senses:
 
 @kernel
 def _articles_at(postings: Array, places: Array, members: Array) -> Array:
-    """The distinct articles of an even sample of the postings."""
-    count = min(len(postings), _SAMPLES)
-    articles, size = np.empty(count, np.int32), 0
-    for sample in range(count):
-        place = postings[sample * len(postings) // count] >> PLACE_SHIFT
-        articles[size] = members[np.searchsorted(places, place, "right") - 1]
-        size += size == 0 or articles[size] != articles[size - 1]
-    return articles[:size]
+    """The article of each of an even sample of the postings."""
+    articles = np.empty(min(len(postings), _SAMPLES), np.int32)
+    for sample in range(len(articles)):
+        place = postings[sample * len(postings) // len(articles)] >> PLACE_SHIFT
+        articles[sample] = members[np.searchsorted(places, place, "right") - 1]
+    return articles
 
 
 @vector_kernel
@@ -135,18 +134,29 @@ def _choose(
         return profile
     total = np.zeros(len(profile), np.float32)
     add_scaled(total, profile, UNIT * _PROFILE * np.exp(sharpness * dot(profile, topic)))
-    _add_fitting(total, topic, sharpness, senses, named, _NAMED / max(len(named), 1))
-    _add_fitting(total, topic, sharpness, senses, using, _USING / max(len(using), _FEW))
-    _add_fitting(
-        total, topic, sharpness, senses, in_capitals, _IN_CAPITALS / max(len(in_capitals), _FEW)
-    )
+    _add_fitting(total, topic, sharpness, senses, named, _NAMED / max(len(named), 1), 1)
+    for articles, prior in ((using, _USING), (in_capitals, _IN_CAPITALS)):
+        weight = prior / max(len(articles), _FEW)
+        _add_fitting(total, topic, sharpness, senses, articles, weight, _WITNESSES)
     return unit(total)
 
 
 @vector_kernel
 def _add_fitting(
-    total: Array, topic: Array, sharpness: float, senses: Array, articles: Array, prior: float
+    total: Array,
+    topic: Array,
+    sharpness: float,
+    senses: Array,
+    articles: Array,
+    prior: float,
+    witnesses: int,
 ) -> None:
-    for article in articles:
-        fit = dot(senses[article], topic) / UNIT
-        add_scaled(total, senses[article], prior * np.exp(sharpness * fit))
+    """No article counts as fitting better than the last of the best few, the witnesses."""
+    fits, best = np.empty(len(articles)), np.zeros(witnesses)
+    for at in range(len(articles)):
+        fits[at] = fit = dot(senses[articles[at]], topic) / UNIT
+        for rank in range(witnesses):
+            best[rank], fit = max(best[rank], fit), min(best[rank], fit)
+    for at in range(len(articles)):
+        weight = prior * np.exp(sharpness * min(fits[at], best[-1]))
+        add_scaled(total, senses[articles[at]], weight)

@@ -10,7 +10,7 @@ import numpy as np
 from communities.compiled import Array
 from indexing.analyser import words
 from indexing.errors import InputError
-from indexing.keys import key_of, phrase_keys
+from indexing.keys import phrase_keys
 from indexing.store.articles import bare_title, phrases_of
 from indexing.store.reader import Store, frozen
 from relatedness.results import How, Resolution
@@ -24,8 +24,7 @@ _PAGE = re.compile(
     r"\s*<?https?://(?:[\w.-]*wikipedia\.org/wiki|[\w.-]*dbpedia\.org/(?:resource|page))/([^#>]+)"
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_CASE_RATIO = 10  # how much commoner "DVD" must be than "dvd" to stand for it
-_STRAY_USES = 2  # "JAVA" in a heading or two is no word of its own
+_LONGEST_COMPOUND = 24
 
 
 class Term(NamedTuple):
@@ -39,7 +38,6 @@ class Term(NamedTuple):
 class Terms:
     def __init__(self, store: Store, postings_of: Callable[[int], Array]) -> None:
         self._store, self._postings_of = store, postings_of
-        self._counts = store.statistics.term_counts.data
 
     def find(self, text: str) -> Term:
         """Try the words as they stand, then as a name, then respelt, then one by one."""
@@ -48,17 +46,17 @@ class Terms:
         if "://" in text and (page := _PAGE.match(text)):
             plain = unquote(page[1]).replace("_", " ")
         split = words(plain)
-        ids = tuple(map(self._word, split))
+        ids = tuple(map(self._store.typed_term, split))
         if len(postings := self.postings(ids)):
             return Term(text, "exact", ids, postings)
         if alias := self._as_name(text, plain):
             return alias
-        attempts = [ids]
         for spelling in _respellings(plain, split):
-            attempts.append(tuple(map(self._word, words(spelling))))
-            if len(postings := self.postings(attempts[-1])):
-                return Term(text, "inflection", attempts[-1], postings)
-        whole = next((one for one in attempts if one and -1 not in one), None)
+            respelt = tuple(map(self._store.typed_term, words(spelling)))
+            if len(postings := self.postings(respelt)):
+                return Term(text, "inflection", respelt, postings)
+        by_humps = tuple(map(self._store.typed_term, words(_HUMP.sub(" ", plain))))
+        whole = next((one for one in (ids, by_humps) if one and -1 not in one), None)
         return Term(text, "words" if whole else "unknown", whole or ids, NOWHERE)
 
     def postings(self, ids: tuple[int, ...]) -> Array:
@@ -76,13 +74,6 @@ class Terms:
         keys = self._store.vocabulary.term_keys[list(term.ids)]
         return self._store.names.named_by(int(phrase_keys(keys, np.array([0, len(keys)]))[0]))
 
-    def in_capitals(self, term: int) -> int:
-        """The term's twin, as ARM is arm's, or -1."""
-        twin = self._store.vocabulary.term_ids.find(
-            key_of(self._store.vocabulary.terms[term].upper())
-        )
-        return twin if twin >= 0 and twin != term and self._counts[twin] > _STRAY_USES else -1
-
     def describe(self, term: Term) -> Resolution:
         if term.how == "unknown":
             return Resolution(term.text, "unknown", None, self._suggestions(term))
@@ -95,31 +86,13 @@ class Terms:
             return Resolution(term.text, "alias", self._store.articles.titles[term.named[0]], ())
         return Resolution(term.text, term.how, " ".join(lemmas[one] for one in term.ids), ())
 
-    def _word(self, word: str) -> int:
-        term = self._store.term_id(word)
-        count = self._counts[term] if term >= 0 else 0
-        if len(word) <= 5 and word.isupper():
-            if (
-                count <= _STRAY_USES
-                and self._uses(other := self._store.term_id(word.lower())) > count
-            ):
-                return other
-        elif len(word) <= 5:
-            other = self._store.vocabulary.term_ids.find(key_of(word.upper()))
-            if self._uses(other) > _CASE_RATIO * count:
-                return other
-        return term if count else -1
-
-    def _uses(self, term: int) -> int:
-        return self._counts[term] if term >= 0 else 0
-
     def _as_name(self, text: str, plain: str) -> Term | None:
         """A title or alias that the text never spells out stands for its article."""
         store = self._store
         named = store.names.named_by(int(phrases_of([plain], store.analyser)[0][0]))
         if not len(named):
             return None
-        ids = tuple(map(self._word, words(bare_title(store.articles.titles[named[0]]))))
+        ids = tuple(map(self._store.typed_term, words(bare_title(store.articles.titles[named[0]]))))
         return Term(text, "alias", ids, self.postings(ids), named)
 
     def _suggestions(self, term: Term) -> tuple[str, ...]:
@@ -151,3 +124,5 @@ def _respellings(text: str, split: list[str]) -> Iterator[str]:
     # The lemmatiser's dictionary lacks the plurals of new words.
     if len(split) == 1 and len(text) > 4 and re.search("[^sui]s$", split[0]):
         yield split[0][:-1]
+    if len(split) == 1 and len(word := split[0]) <= _LONGEST_COMPOUND:
+        yield from (f"{word[:cut]} {word[cut:]}" for cut in range(3, len(word) - 2))

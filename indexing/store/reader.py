@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from communities.compiled import Array, kernel
-from indexing.analyser import analyser_for
+from indexing.analyser import LONGEST_CAPITALS, analyser_for
 from indexing.keys import key_of, keys_of
 from indexing.store.articles import Articles
 from indexing.store.generations import hold_current
@@ -22,6 +22,10 @@ from indexing.store.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from indexing.lucene.reader import Indexes
+
+
+_CASE_RATIO = 10  # how much commoner "DVD" must be than "dvd" to stand for it
+_STRAY_USES = 2  # "JAVA" in a heading or two is no word of its own
 
 
 class Store:
@@ -41,6 +45,10 @@ class Store:
             self.segments = [Segment(part) for part in self.parts("segments")]
         except (ValueError, TypeError, KeyError) as error:
             raise damaged(root, "the layout of a part cannot be read") from error
+        self._counts, self._term_of = (
+            self.statistics.term_counts.data,
+            self.vocabulary.term_of_surface.data,
+        )
 
     def close(self) -> None:
         if "indexes" in vars(self):
@@ -60,7 +68,7 @@ class Store:
         """The term that a word counts as, or -1."""
         surface = self.vocabulary.surface_ids.find(key_of(word))
         if surface >= 0:
-            return int(self.vocabulary.term_of_surface[surface])
+            return self._term_of[surface]
         return self.vocabulary.term_ids.find(key_of(self.analyser.term(word)))
 
     def term_ids(self, words: Sequence[str]) -> Array:
@@ -70,6 +78,27 @@ class Store:
         for at in np.flatnonzero(surfaces < 0).tolist():
             terms[at] = self.vocabulary.term_ids.find(key_of(self.analyser.term(words[at])))
         return terms
+
+    def typed_term(self, word: str) -> int:
+        """The same for a word of a query, whose case may not be the corpus's; -1 if never used."""
+        term = self.term_id(word)
+        uses = self._uses(term)
+        if len(word) <= LONGEST_CAPITALS:
+            if not word.isupper():
+                twin = self.vocabulary.term_ids.find(key_of(word.upper()))
+                if self._uses(twin) > _CASE_RATIO * uses:
+                    return twin
+            elif uses <= _STRAY_USES and self._uses(twin := self.term_id(word.lower())) > uses:
+                return twin
+        return term if uses else -1
+
+    def in_capitals(self, term: int) -> int:
+        """The term's twin, as ARM is arm's, or -1."""
+        twin = self.vocabulary.term_ids.find(key_of(self.vocabulary.terms[term].upper()))
+        return twin if twin != term and self._uses(twin) > _STRAY_USES else -1
+
+    def _uses(self, term: int) -> int:
+        return self._counts[term] if term >= 0 else 0
 
     def spelling(self, term: int) -> str:
         return self.vocabulary.surfaces[self.statistics.usual_surface[term]]

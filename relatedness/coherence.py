@@ -1,0 +1,38 @@
+"""From the values of a topic's pairs to one value for the topic."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from communities.compiled import Array
+from relatedness.terms import Term
+
+_SATURATION = 0.18  # people's ratings rise as 1 - exp(-score / this), fitted on MEN dev
+_RARE = 20  # a pair whose rarer word has this many uses counts for half
+
+
+def pairs_of(sizes: Sequence[int]) -> Array:
+    """Two rows of places in the topics laid end to end: every pair of each, topic by topic."""
+    within = {size: np.array(np.triu_indices(size, 1)) for size in set(sizes)}
+    firsts = np.cumsum([0, *sizes[:-1]]).tolist()
+    return np.hstack([within[size] + first for size, first in zip(sizes, firsts, strict=True)])
+
+
+def support(
+    scores: Array, terms: Sequence[Term], uses_of_terms: Array, left: Array, right: Array
+) -> Array:
+    """What each pair adds to its topic. A few close pairs, or rare words, do not make a theme."""
+    # A phrase that is scored from its words is as rare as the rarest of them.
+    uses = np.array(
+        [len(term.postings) or uses_of_terms[list(term.ids) or [0]].min() for term in terms]
+    )
+    rarer = np.minimum(uses[left], uses[right])
+    weighted: Array = -np.expm1(-scores / _SATURATION) * rarer / (rarer + _RARE)
+    return weighted
+
+
+def means(values: Array, sizes: Sequence[int], lowest: float) -> list[float]:
+    counts = np.array([size * (size - 1) // 2 for size in sizes])
+    sums = np.add.reduceat(np.nan_to_num(values, nan=lowest), counts.cumsum() - counts)
+    averages: list[float] = (sums / counts).tolist()
+    return averages
