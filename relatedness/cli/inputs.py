@@ -21,13 +21,16 @@ _RATINGS = (
 def read_terms(source: str) -> list[str]:
     """The column `term` of a table, or else a list down one column or along one line."""
     ways = [way for way in readings(source, "\t;,|") if way.sample]
+    if Path(source).suffix.lower() not in WORKBOOKS:
+        # The separator in use is the one that leaves the least text in the cells.
+        ways.sort(key=lambda way: sum(len(cell) for line in way.sample for cell in line.cells))
     for way in ways:
         if header := _term_header(way):
             rows = table_below(source, way, header).rows
             terms = [row.cells["term"] for row in rows if row.cells["term"]]
             break
     else:
-        terms = _listed(source, ways) if ways else []
+        terms = _listed(source, list(ways[0].lines)) if ways else []
     if not terms:
         raise InputError(f"{label(source)} has no terms. Give one to a line.")
     return terms
@@ -43,6 +46,13 @@ def rating_column(source: str, columns: Sequence[str], wanted: str | None) -> st
         f"{label(source)}: cannot find the column {wanted or 'rating'!r} among "
         f"{[column[:40] for column in columns[:20]]}. Name the ratings' column with --rating."
     )
+
+
+def rating_of(row: Row, column: str) -> float:
+    rating = row.number(column)
+    if not (row.cells["a"] and row.cells["b"]):  # a line of totals would skew the result
+        raise InputError(f"{label(row.source, row.line)} lacks a term. Fill it in or delete it.")
+    return rating
 
 
 def with_progress(rows: Iterator[Row]) -> Generator[Row, None, None]:
@@ -72,17 +82,15 @@ def _term_header(way: Reading) -> Line | None:
     for at, (number, cells) in enumerate(way.sample[:4]):
         names = ["term", "terms", *(["word", "words"] if len(cells) > 1 else [])]
         above = way.sample[at - 1]
-        if at == 0 or above.number < number - 1 or len(above.cells) < len(cells):
+        titled = above.number < number - 1 or len(above.cells) < len(cells)
+        if at == 0 or titled or above.cells[0].startswith(("#", "sep=")):
             header = ["term" if plain(cell) in names else cell for cell in cells]
-            if "term" in header and at + 1 < len(way.sample):
+            if "term" in header and (len(way.sample) > 1 or len(cells) == 1):
                 return Line(number, header)
     return None
 
 
-def _listed(source: str, ways: Sequence[Reading]) -> list[str]:
-    if Path(source).suffix.lower() in WORKBOOKS:
-        ways = ways[:1]
-    lines = list(max(ways, key=lambda way: sum(len(line.cells) for line in way.sample)).lines)
+def _listed(source: str, lines: Sequence[Line]) -> list[str]:
     for number, cells in lines:
         if len(lines) > 1 and sum(map(bool, cells)) > 1:
             raise InputError(

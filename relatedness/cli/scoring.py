@@ -13,7 +13,7 @@ from indexing.formats.table_writer import Record, to_json
 from indexing.formats.tables import Row, read_pairs
 from indexing.formats.topics import read_topics
 from relatedness.cli import options
-from relatedness.cli.inputs import rating_column, with_progress
+from relatedness.cli.inputs import rating_column, rating_of, with_progress
 from relatedness.cli.output import emit, kept_names, print_facts
 from relatedness.results import to_dict
 
@@ -168,7 +168,7 @@ def evaluate(
     options.check_inputs(output, source, *text_files)
     context, table = options.read_context(texts, text_files), read_pairs(source)
     column, rows = rating_column(source, table.columns, rating), list(table.rows)
-    ratings = [row.number(column) for row in rows]
+    ratings = [rating_of(row, column) for row in rows]
     result = evaluation.evaluate(
         options.open_store(flags),
         [(row.cells["a"], row.cells["b"]) for row in rows],

@@ -163,6 +163,8 @@ def test_matrix(cli, java, tmp_path):
     [
         "java\nterm\n\nlong term\n",
         "java, term, long term",
+        "sep=,\nterm,\njava,\nterm,\nlong term,",
+        "# Exported today\nterm\njava\nterm\nlong term",
         "Terms\njava\nterm\nlong term",
         "My list\n\nTerm\njava\nterm\nlong term",
         "My list\nid;Word\n1;java\n2;term\n3;long term",
@@ -233,7 +235,12 @@ def test_evaluate_takes_each_rows_context(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("rows", "message"),
-    [("a,b,id\nx,y,1", "--rating"), ("a,b,rating\nx,y,", "line 2"), ("x,y,1", "at least 4")],
+    [
+        ("a,b,id\nx,y,1", "--rating"),
+        ("a,b,rating\nx,y,", "line 2"),
+        ("x,y,1", "at least 4"),
+        ("a,b,rating\nx,y,1\nTotal,,1", "line 3 lacks a term"),
+    ],
 )
 def test_evaluate_refuses_a_file_without_ratings(cli, rows, message):
     assert message in cli("evaluate", "-", stdin=rows, status=2)
