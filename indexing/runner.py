@@ -20,6 +20,8 @@ Stage = Callable[..., None]  # takes the folder to fill, then its inputs
 
 # These are needed only until the build is published.
 _TEMPORARY = {"shard", "text", "links"}
+# loky would take Java's heap and the mapped files for a leak, and keep restarting its workers.
+_WORKER_VARIABLES = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 def digest(*inputs: object) -> str:
@@ -65,7 +67,7 @@ def running(root: Path, settings: BuildSettings) -> Iterator[Runner]:
         finally:
             threads.shutdown(cancel_futures=True)
         return
-    processes = ProcessPoolExecutor(workers)
+    processes = ProcessPoolExecutor(workers, env=_WORKER_VARIABLES)
     try:
         yield Runner(root, processes, workers)
     finally:

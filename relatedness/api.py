@@ -173,7 +173,7 @@ class Relatedness:
                 f"The corpus lacks {term!r}." + (options and f" Did you mean {options}?")
             )
         sense = self._scorer.sense(found, self._scorer.senses.profile(found), reading, 0)
-        near = candidates(self.store, self._terms, [found], sense[None], 2 * k + 20)
+        near = candidates(self.store, self._terms, [found], sense[None], 2 * k + 10)
         return _ranked(near, self._against(found, near, reading, "score", self.config.window), k)
 
     def coherence(
@@ -363,7 +363,7 @@ class Relatedness:
             self.matrix(terms, context=context)
         self.score_pairs([(word, word + " " * size) for size in range(20)])
         self.related(word)
-        evidence.passages(self.store, *map(self._terms.find, terms[::2]), None, 2, 1)
+        evidence.passages(self.store, self._terms.find(word), self._terms.find(""), None, 2, 1)
 
 
 def _ranked(terms: Sequence[Term], values: Array, k: int) -> list[Related]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from communities.compiled import Array, vector_kernel
-from indexing.store.profiles import dot
+from communities.compiled import Array, kernel
 from indexing.store.reader import Store
 from relatedness.terms import Term, Terms
 
@@ -18,7 +17,7 @@ def candidates(
 
     None is a variant of a given term, or of another candidate.
     """
-    profiles = store.profiles
+    profiles, vectors = store.profiles, np.rint(vectors * 4096).astype(np.int16)
     rows = profiles.listed[_best(_nearness(profiles.vectors, profiles.listed, vectors), count)]
     phrases = _best(_nearness(store.senses.vectors, profiles.phrase_articles, vectors), count // 2)
     texts = [*map(store.spelling, profiles.terms[rows].tolist())]
@@ -50,10 +49,15 @@ def _is_variant(a: list[str], b: list[str]) -> bool:
     return set(a) <= set(b) or set(b) <= set(a) or Levenshtein.distance(first, second) <= slack
 
 
-@vector_kernel
+@kernel
 def _nearness(stored: Array, rows: Array, vectors: Array) -> Array:
-    nearness = np.full(len(rows), np.inf, np.float32)
+    """In whole numbers, which multiply several times faster than floats."""
+    nearness = np.full(len(rows), 2**30, np.int32)
     for at in range(len(rows)):
-        for vector in range(len(vectors)):
-            nearness[at] = min(nearness[at], dot(stored[rows[at]], vectors[vector]))
+        row = stored[rows[at]]
+        for number in range(len(vectors)):
+            vector, total = vectors[number], np.int32(0)
+            for dimension in range(len(row)):
+                total = np.int32(total + row[dimension] * vector[dimension])
+            nearness[at] = min(nearness[at], total)
     return nearness

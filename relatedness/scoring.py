@@ -16,7 +16,7 @@ from relatedness.senses import Senses
 from relatedness.terms import Term, Terms
 
 # Two different contexts make two guesses, whose errors add up, so each is made more softly.
-_SHARP, _SOFT = 18.0, 7.0
+_SHARP, _SOFT = 26.0, 7.0
 
 
 class Scorer:

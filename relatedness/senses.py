@@ -1,5 +1,6 @@
 """A term's vector: its profile, or the sense of it that a context chooses."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,13 @@ from indexing.store.reader import Store
 from indexing.store.segment import PLACE_SHIFT
 from relatedness.terms import NOWHERE, Term, Terms
 
-# Before the context is seen, the weight of the profile and of each group of articles.
-_PROFILE, _NAMED, _USING, _IN_CAPITALS = 0.3, 1.0, 0.2, 0.3
+# Before the context is seen, the weight of the profile beside 1 for each group of articles.
+_PROFILE = 0.2
 _SAMPLES = 160  # of the uses of a term
 _FEW = 16  # fewer articles than this do not get all of their group's weight
-_WITNESSES = 4  # a word gets no new sense from a use or two
+_BACKGROUND, _CHANCE_RANK = 400, 16
+_SHORT = 200  # words
+_WITNESSES = 3  # a word gets no new sense from a use or two
 _NEAR, _MENTIONS = 10, 20  # words around the term in its context, at so many places
 
 
@@ -23,6 +26,7 @@ class Clues(NamedTuple):
 
     terms: Array
     total: Array  # the sum of its words' profiles
+    chance: float  # the fit that the corpus's words reach by chance, in their best articles
 
 
 class Senses:
@@ -53,20 +57,35 @@ class Senses:
 
     def clues(self, terms: Array) -> Clues:
         idf = self._store.statistics.idf
-        return Clues(terms, _sum(terms, self._row_of, idf, self._vectors))
+        total = _sum(terms, self._row_of, idf, self._vectors)
+        fits = self._background @ unit(total)
+        return Clues(terms, total, float(np.partition(fits, -_CHANCE_RANK)[-_CHANCE_RANK]))
+
+    @cached_property
+    def _background(self) -> Array:
+        """The articles of an even sample of all words."""
+        partition = self._store.partition
+        ends = np.cumsum(self._store.articles.lengths[partition.members])
+        rows = ends.searchsorted(np.linspace(0, ends[-1], _BACKGROUND, endpoint=False), "right")
+        vectors: Array = self._store.senses.vectors[partition.members[rows]] / np.float32(UNIT)
+        return vectors
 
     def sense(self, term: Term, profile: Array, clues: Clues, sharpness: float) -> Array:
         store, ids = self._store, np.array(term.ids, np.int32)
-        topic = _topic(ids, *clues, self._row_of, store.statistics.idf, self._vectors)
+        topic = _topic(
+            ids, clues.terms, clues.total, self._row_of, store.statistics.idf, self._vectors
+        )
         twin = store.in_capitals(term.ids[0]) if len(ids) == 1 and ids[0] >= 0 else -1
         return _choose(
             profile,
             topic,
+            clues.chance,
             sharpness,
             self._terms.named_by(term),
             self._using(term.postings),
             self._using(self._terms.postings((twin,))),
             store.senses.vectors,
+            store.articles.lengths,
         )
 
     def _using(self, postings: Array) -> Array:
@@ -123,21 +142,29 @@ def _topic(
 def _choose(
     profile: Array,
     topic: Array,
+    chance: float,
     sharpness: float,
     named: Array,
     using: Array,
     in_capitals: Array,
     senses: Array,
+    lengths: Array,
 ) -> Array:
     """The mean of the profile and the senses, under a softmax of their cosines with the topic."""
     if not topic.any():
         return profile
-    total = np.zeros(len(profile), np.float32)
-    add_scaled(total, profile, UNIT * _PROFILE * np.exp(sharpness * dot(profile, topic)))
-    _add_fitting(total, topic, sharpness, senses, named, _NAMED / max(len(named), 1), 1)
-    for articles, prior in ((using, _USING), (in_capitals, _IN_CAPITALS)):
-        weight = prior / max(len(articles), _FEW)
-        _add_fitting(total, topic, sharpness, senses, articles, weight, _WITNESSES)
+    total, usual = np.zeros(len(profile), np.float32), dot(profile, topic)
+    add_scaled(total, profile, UNIT * _PROFILE * np.exp(sharpness * usual))
+    priors = np.full(len(named), 1 / max(len(named), 1))
+    _add_fitting(total, topic, sharpness, senses, named, priors, 1)
+    for articles in (using, in_capitals):
+        # Any common word is used in some articles that fit, so uses must do better than chance.
+        weight = np.exp(sharpness * min(0, usual - chance)) / max(len(articles), _FEW)
+        priors = np.empty(len(articles))
+        for at in range(len(articles)):
+            # The longer an article, the less it is about any one word in it.
+            priors[at] = weight * min(1, _SHORT / lengths[articles[at]]) ** 2
+        _add_fitting(total, topic, sharpness, senses, articles, priors, _WITNESSES)
     return unit(total)
 
 
@@ -148,7 +175,7 @@ def _add_fitting(
     sharpness: float,
     senses: Array,
     articles: Array,
-    prior: float,
+    priors: Array,
     witnesses: int,
 ) -> None:
     """No article counts as fitting better than the last of the best few, the witnesses."""
@@ -158,5 +185,5 @@ def _add_fitting(
         for rank in range(witnesses):
             best[rank], fit = max(best[rank], fit), min(best[rank], fit)
     for at in range(len(articles)):
-        weight = prior * np.exp(sharpness * min(fits[at], best[-1]))
+        weight = priors[at] * np.exp(sharpness * min(fits[at], best[-1]))
         add_scaled(total, senses[articles[at]], weight)

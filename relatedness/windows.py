@@ -16,6 +16,8 @@ from indexing.store.segment import BEFORE_SHIFT, MARGIN, PLACE_SHIFT
 
 _RUN_SHIFT, _RUN_LENGTH = 8, 255
 _WORTH_THREADS = 200_000  # postings and pairs
+_TERM_BITS = 12
+_SWEPT_TERMS = 2**_TERM_BITS
 _ONE, _ALL = np.uint64(1), ~np.uint64(0)
 
 
@@ -41,12 +43,18 @@ def count_pairs(
         ),
         range(tasks),
     )
-    groups = _by_longer_list(left, right, ends - starts[:-1])
-    both = np.empty(len(left), np.int64)
-    in_threads(
-        lambda task: _overlaps(runs, starts, ends, *groups, window, origins[-1], both, task, tasks),
-        range(tasks),
-    )
+    if len(postings) <= _SWEPT_TERMS and len(postings) ** 2 < 8 * len(left):
+        swept = _sweep(np.sort(_labelled(runs, starts, ends)), alone)
+        both = swept[left, right]
+    else:
+        groups = _by_longer_list(left, right, ends - starts[:-1])
+        both = np.empty(len(left), np.int64)
+        in_threads(
+            lambda task: _overlaps(
+                runs, starts, ends, *groups, window, origins[-1], both, task, tasks
+            ),
+            range(tasks),
+        )
     return np.stack([alone[left], alone[right], both])
 
 
@@ -143,6 +151,36 @@ def _runs_of_each(
         own = runs[starts[term] : starts[term + 1]]
         size, alone[term] = _make_runs(own, lengths[term], window, origins)
         ends[term] = starts[term] + size
+
+
+@kernel
+def _labelled(runs: Array, starts: Array, ends: Array) -> Array:
+    labelled, size = np.empty(len(runs), np.int64), 0
+    for term in range(len(ends)):
+        for at in range(starts[term], ends[term]):
+            labelled[size] = runs[at] << _TERM_BITS | term
+            size += 1
+    return labelled[:size]
+
+
+@kernel
+def _sweep(labelled: Array, alone: Array) -> Array:
+    """The overlaps of all pairs, for the cost of those runs that do overlap."""
+    both = np.zeros((len(alone), len(alone)), np.int64)
+    for at in range(len(labelled)):
+        run, overlaps = labelled[at] >> _TERM_BITS, both[labelled[at] & _SWEPT_TERMS - 1]
+        end = (run >> _RUN_SHIFT) + (run & _RUN_LENGTH)
+        for later in range(at + 1, len(labelled)):
+            other = labelled[later] >> _TERM_BITS
+            left_over = end - (other >> _RUN_SHIFT)
+            if left_over <= 0:
+                break
+            overlaps[labelled[later] & _SWEPT_TERMS - 1] += min(left_over, other & _RUN_LENGTH)
+    for a in range(len(alone)):
+        both[a, a] = alone[a]
+        for b in range(a):
+            both[a, b] = both[b, a] = both[a, b] + both[b, a]
+    return both
 
 
 @kernel

@@ -1,11 +1,10 @@
 """Profiles: a term is known by its neighbours in the text, and by the articles that it names."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from communities.compiled import Array, in_threads, vector_kernel
+from communities.compiled import CORES, Array, in_threads, vector_kernel
 from communities.graph import Graph
 from indexing.stages.analyse import Text
 from indexing.stages.link import Links
@@ -19,6 +18,7 @@ from indexing.store.profiles import (
     Profiles,
     add_scaled,
     direction_of,
+    dot,
     rows_of,
     store_unit,
     unit,
@@ -28,6 +28,7 @@ from indexing.store.vocabulary import Vocabulary
 
 _DIMENSIONS = 384
 _MOST_ROWS, _MOST_COLUMNS = 200_000, 30_000
+_AGREEMENT, _FEW_USES = 0.4, 10
 _BLOCK = 1_000  # rows or articles in one task
 _BASIS_BLOCKS = 16  # the most frequent terms set the axes, and the others are projected on them
 
@@ -60,7 +61,7 @@ def write_profiles(folder: Path, names_part: Path, *parts: Path) -> None:
     senses, _ = _article_vectors(corpus, terms, vectors)
     keys = corpus.vocabulary.term_keys[terms]
     first, end = (names.articles.keys.searchsorted(keys, side) for side in ("left", "right"))
-    _add_named(vectors, first, end, names.articles.values, senses)
+    _add_named(vectors, counts[terms], first, end, names.articles.values, senses)
 
     phrases, phrase_articles = listed_phrases(corpus.articles, corpus.text, corpus.vocabulary)
     write_arrays(
@@ -78,8 +79,8 @@ def write_profiles(folder: Path, names_part: Path, *parts: Path) -> None:
 def write_senses(folder: Path, profiles_part: Path, *parts: Path) -> None:
     corpus = Corpus(*parts)
     profiles = Profiles(profiles_part, len(corpus.vocabulary.terms))
-    vectors, centre = _article_vectors(corpus, profiles.terms, np.array(profiles.vectors))
-    write_arrays(folder, {"vectors": vectors, "centre": centre})
+    vectors, styles = _article_vectors(corpus, profiles.terms, np.array(profiles.vectors))
+    write_arrays(folder, {"vectors": vectors, "styles": styles})
 
 
 def _from_neighbours(corpus: Corpus, terms: Array) -> Array:
@@ -102,11 +103,11 @@ def _from_neighbours(corpus: Corpus, terms: Array) -> Array:
         return product(rows, reducing)
 
     vectors = np.vstack(in_threads(reduced, range(len(blocks))))
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    stored = np.zeros(vectors.shape, np.int8)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors /= np.maximum(lengths, 1e-9)
     # All terms have much in common, which says nothing of any pair.
-    _store_centred(stored, vectors, vectors[:_MOST_COLUMNS].mean(axis=0))
-    return stored
+    np.subtract(vectors, vectors[:_MOST_COLUMNS].mean(axis=0), out=vectors, where=lengths > 0)
+    return _stored(vectors)
 
 
 def _article_vectors(corpus: Corpus, terms: Array, vectors: Array) -> tuple[Array, Array]:
@@ -117,23 +118,28 @@ def _article_vectors(corpus: Corpus, terms: Array, vectors: Array) -> tuple[Arra
     def from_words(numbers: Array) -> Array:
         return _sum_words(numbers, text.starts, text.tokens, row_of, idf, vectors)
 
-    sample = corpus.live[:: len(corpus.live) // (5 * _BLOCK) + 1].copy()
-    centre = np.vstack(in_threads(from_words, np.array_split(sample, 8))).mean(axis=0)
+    # Each source has a style, which makes all its articles alike, and the long ones more so.
+    sources = corpus.articles.sources
+    styles = np.zeros((sources.max() + 1, vectors.shape[1]), np.float32)
+    for source in range(len(styles)):
+        members = corpus.live[sources[corpus.live] == source]
+        sample = np.array_split(members[:: len(members) // _BLOCK + 1].copy(), CORES)
+        styles[source] = unit(np.vstack(in_threads(from_words, sample)).sum(axis=0))
     own, spread = np.zeros((2, count, vectors.shape[1]), np.int8)
-    _for_blocks(count, lambda rows, numbers: _store_centred(own[rows], from_words(numbers), centre))
+
+    def store_own(numbers: Array) -> None:
+        sums, style = from_words(numbers), styles[sources[numbers]]
+        own[numbers] = _stored(sums - (sums * style).sum(axis=1, keepdims=True) * style)
+
+    blocks = [np.array(block) for block in _blocks(count)]
+    in_threads(store_own, blocks)
     graph = corpus.graph
-    _for_blocks(
-        count, lambda _, numbers: _spread(spread, own, numbers, graph.indptr, graph.indices)
-    )
-    return spread, centre
+    in_threads(lambda numbers: _spread(spread, own, numbers, graph.indptr, graph.indices), blocks)
+    return spread, styles
 
 
 def _blocks(count: int) -> list[range]:
     return [range(start, min(start + _BLOCK, count)) for start in range(0, count, _BLOCK)]
-
-
-def _for_blocks(count: int, work: Callable[[slice, Array], None]) -> None:
-    in_threads(lambda rows: work(slice(rows.start, rows.stop), np.array(rows)), _blocks(count))
 
 
 @vector_kernel
@@ -157,12 +163,11 @@ def _sum_words(
 
 
 @vector_kernel
-def _store_centred(stored: Array, vectors: Array, centre: Array) -> None:
+def _stored(vectors: Array) -> Array:
+    stored = np.zeros(vectors.shape, np.int8)
     for row in range(len(vectors)):
-        # What has no vector must not look like everything else that has none.
-        if vectors[row].any():
-            add_scaled(vectors[row], centre, -1.0)
-            store_unit(stored[row], vectors[row])
+        store_unit(stored[row], vectors[row])
+    return stored
 
 
 @vector_kernel
@@ -174,8 +179,12 @@ def _spread(spread: Array, own: Array, numbers: Array, starts: Array, linked: Ar
 
 
 @vector_kernel
-def _add_named(vectors: Array, first: Array, end: Array, named: Array, senses: Array) -> None:
+def _add_named(
+    vectors: Array, counts: Array, first: Array, end: Array, named: Array, senses: Array
+) -> None:
+    """A common word's uses may show that what it names is something else: "Ran" is a film."""
     for row in range(len(vectors)):
-        total = direction_of(senses, named[first[row] : end[row]])
-        add_scaled(total, unit(vectors[row]), 1.0)
+        total, meant = unit(vectors[row]), direction_of(senses, named[first[row] : end[row]])
+        trust = max(dot(total, meant), 0) / _AGREEMENT + _FEW_USES / counts[row]
+        add_scaled(total, meant, min(trust, 1.0) ** 2)
         store_unit(vectors[row], total)

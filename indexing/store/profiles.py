@@ -28,7 +28,7 @@ class Senses(Part):
     """Each article's vector: a sense of the terms that name it or that it uses."""
 
     vectors: Array
-    centre: Array  # what all articles have in common, which was taken from each
+    styles: Array  # the direction that each source's articles share, which was taken out of them
 
 
 def rows_of(terms: Array, term_count: int) -> Array:

@@ -137,8 +137,7 @@ def test_a_theme_outranks_junk_and_rare_words(starter):
         [
             ["music", "song", "band", "guitar", "album"],
             ["music", "potato", "tax", "cloud", "knee"],
-            ["Compositae", "Asteridae", "Campanulales", "Asteraceae", "Solidago"][1:]
-            + ["absquatulate"],
+            ["Asteridae", "Campanulales", "Asteraceae", "Solidago", "absquatulate"],
         ]
     )
     assert good.value > max(junk.value, rare.value)
