@@ -3,19 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from indexing.errors import InputError
+
+if TYPE_CHECKING:
+    from simplemma.strategies import DictionaryLookupStrategy
 
 VERSION = 1
 MAX_TERM_CHARACTERS = 100
 LONGEST_CAPITALS = 5  # a longer word in capitals is only shouting
 
 # Scripts written without spaces give one word for each character; phrases join them again.
-_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+_IDEOGRAPHS = (
+    "\u0e01-\u0eff\u1000-\u1049\u1780-\u17d3\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+)
 # Combining marks, which \w leaves out.
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3\u0e31-\u0e4e"
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
 _LETTERS = rf"[^\W_{_IDEOGRAPHS}]"
 WORD = re.compile(
     rf"""
@@ -86,12 +92,16 @@ class Analyser:
                 return self._term(bare)
         return term[:MAX_TERM_CHARACTERS]
 
-    def _lemma(self, word: str) -> str | None:
-        # Loading the dictionary takes 0.2 s, and most queries find their words in the store.
+    @cached_property
+    def _dictionary(self) -> "DictionaryLookupStrategy":
+        # Loading it takes 0.2 s, and most queries find their words in the store.
         from simplemma.strategies import DictionaryLookupStrategy
 
+        return DictionaryLookupStrategy()
+
+    def _lemma(self, word: str) -> str | None:
         try:
-            return DictionaryLookupStrategy().get_lemma(word, self.language)
+            return self._dictionary.get_lemma(word, self.language)
         except ValueError:
             raise InputError(
                 f"There is no lemmatiser for the language {self.language!r}. "

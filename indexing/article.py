@@ -19,6 +19,13 @@ class Article(NamedTuple):
     aliases: Sequence[str] = ()
 
 
+class Redirect(NamedTuple):
+    """Another name for the article with this title, wherever in the sources that comes."""
+
+    name: str
+    target: str
+
+
 class Skipped(NamedTuple):
     """A record that gave no article."""
 
@@ -27,7 +34,7 @@ class Skipped(NamedTuple):
 
 
 # Parsing is put off until a worker calls the batch, so a batch must be picklable.
-Batch = Callable[[], Iterable[Article | Skipped]]
+Batch = Callable[[], Iterable[Article | Redirect | Skipped]]
 BATCH_BYTES = 4_000_000
 
 

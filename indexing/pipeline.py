@@ -1,11 +1,14 @@
 """A build: sources in, a new generation of the store out."""
 
 import json
+import pickle
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+
+from xxhash import xxh3_64_hexdigest
 
 from indexing.analyser import analyser_for
 from indexing.article import Source
@@ -102,9 +105,15 @@ def _read(
                         batch,
                         number,
                         language,
-                        key=[source.fingerprint, place, number, language],
+                        # The batch counts too, since a file may change while it is read.
+                        key=[
+                            source.fingerprint,
+                            xxh3_64_hexdigest(pickle.dumps(batch)),
+                            number,
+                            language,
+                        ],
                     )
-                    for place, batch in enumerate(source.batches())
+                    for batch in source.batches()
                 )
             )
         summaries.append(_summarise(source, own))

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from communities.compiled import Array
+from indexing.analyser import words
 from indexing.errors import InputError
 from indexing.store import generations
 from indexing.store.reader import Store
@@ -23,7 +25,7 @@ from relatedness.npmi import npmi, rescale
 from relatedness.related import candidates
 from relatedness.results import Bigram, Coherence, Explanation, Related, Resolution, Score, Status
 from relatedness.scoring import Scorer
-from relatedness.terms import Term, Terms
+from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, check_term
 
 _CELLS_AT_ONCE = 2_000_000  # a pair needs about 100 bytes while it is scored
 _SHARED_NEIGHBOURS = 10
@@ -173,7 +175,7 @@ class Relatedness:
                 f"The corpus lacks {term!r}." + (options and f" Did you mean {options}?")
             )
         sense = self._scorer.sense(found, self._scorer.senses.profile(found), reading, 0)
-        near = candidates(self.store, self._terms, [found], sense[None], 2 * k + 10)
+        near = candidates(self.store, self._terms, [found], sense[1:], 2 * k + 10)
         return _ranked(near, self._against(found, near, reading, "score", self.config.window), k)
 
     def coherence(
@@ -185,7 +187,7 @@ class Relatedness:
     ) -> list[Coherence]:
         """A mean over each topic's pairs. A pair with an unknown word has the lowest value."""
         measure, window = checks.checked_measure(measure), self._window(window)
-        if not 0 <= epsilon < 1:
+        if not isinstance(epsilon, Real) or not 0 <= float(epsilon) < 1:
             raise InputError(f"Epsilon must be at least 0 and below 1, not {epsilon!r}.")
         listed = [checks.checked_topic(topic) for topic in topics]
         if not listed:
@@ -211,7 +213,7 @@ class Relatedness:
 
     def bigrams(self, text: str, window: int | None = None) -> list[Bigram]:
         """A document's pairs of adjacent content words, scored in its own context, best first."""
-        selection = self._selector.select(self._read(text))
+        selection = self._selector.select(self._read(checks.checked_text(text)))
         return bigrams(self.store, self._terms, text, selection, self._window(window))
 
     def explain(
@@ -232,7 +234,10 @@ class Relatedness:
 
     def search(self, query: str, context: str | None = None, k: int = 10) -> list[evidence.Hit]:
         """Articles by BM25, from the communities that fit the context."""
-        k, (query, _) = checked_number("k", k, 1, checks.MAX_RESULTS), texts_of(query)
+        k, query = checked_number("k", k, 1, checks.MAX_RESULTS), checks.checked_text(query)
+        if len(query) <= MAX_TERM_CHARACTERS:  # "hiphop" finds what `score` takes it for
+            typed = (self._terms.find(word) for word in words(query))
+            query = " ".join(term.matched if len(term.postings) else term.text for term in typed)
         selection = self._selector.select(self._read(context))
         return evidence.search(self.store, query, selection.numbers(), k)
 
@@ -282,7 +287,12 @@ class Relatedness:
     def _find_all(self, texts: Sequence[str]) -> tuple[list[Term], Array]:
         """The distinct terms, and each text's index among them."""
         rows: dict[str, int] = defaultdict(count().__next__)
-        numbers = np.fromiter(map(rows.__getitem__, texts), np.int64, len(texts))
+        try:
+            numbers = np.fromiter(map(rows.__getitem__, texts), np.int64, len(texts))
+        except TypeError:
+            for text in texts:
+                check_term(text)
+            raise
         return [self._terms.find(text) for text in rows], numbers
 
     def _score(
@@ -345,7 +355,7 @@ class Relatedness:
         """Words that meet each term more often than by chance, by the lower of the two NPMIs."""
         scorer = self._scorer
         senses = [
-            scorer.sense(term, scorer.senses.profile(term), reading, side)
+            scorer.sense(term, scorer.senses.profile(term), reading, side)[1]
             for side, term in enumerate(pair)
         ]
         near = candidates(self.store, self._terms, pair, np.array(senses), 200)
@@ -356,7 +366,9 @@ class Relatedness:
 
     def _compile(self) -> None:
         """Run each kernel once, so that later processes find it in numba's cache."""
-        word = self.store.spelling(int(self.store.profiles.terms[0]))[:100]
+        spellings = map(self.store.spelling, self.store.profiles.terms[:100].tolist())
+        if not (word := next((one for one in spellings if one.isalnum() and len(one) < 50), "")):
+            return
         terms = [word, f"{word} {word}", f"{word}qzx"]
         for context in (None, word):
             list(self.score_many([(word, other) for other in terms], context))

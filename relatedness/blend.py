@@ -7,18 +7,24 @@ import numpy as np
 from communities.compiled import Array, kernel
 
 _NPMI_WEIGHT = 0.3
-# Senses that are chosen by one context lean towards it, and so towards each other, by about this.
-_LEAN = 0.06
+# Senses that one context chooses lean towards it, and so towards each other, by about this.
+_LEAN = 0.05
+# Any common word has some uses that fit a context. So uses may rule a sense out, but they raise a
+# score only by this factor; a larger rise needs an article that the term names.
+_RISE = 1.6
 _BEND = 0.06
 
 
 @kernel
-def blend(profiles: float, senses: float, usual: float, npmi: float) -> float:
-    """The first two are cosines. `usual` says how far NPMI, which mixes senses, still applies."""
+def blend(profiles: float, named: float, used: float, usual: float, npmi: float) -> float:
+    """Three cosines, as in `Senses.sense`. `usual` is how far the senses' NPMI holds."""
     first_order = _NPMI_WEIGHT * npmi if npmi > 0 else 0.0
-    plain = _positive(profiles) + first_order
-    chosen = plain if senses == profiles else _positive(senses) + first_order * max(usual, 0.0)
-    return min(1.0, min(chosen, max(plain, chosen - _LEAN)) / (1 + _NPMI_WEIGHT))
+    value = plain = _positive(profiles) + first_order
+    if used != profiles:
+        first_order *= max(usual, 0.0)
+        ceiling = max(plain * _RISE, _positive(named) + first_order - _LEAN)
+        value = min(_positive(used) + first_order, ceiling)
+    return min(1.0, value / (1 + _NPMI_WEIGHT))
 
 
 @kernel
@@ -28,8 +34,8 @@ def _positive(cosine: float) -> float:
 
 
 @kernel
-def blend_each(profiles: Array, senses: Array, usual: Array, npmi: Array) -> Array:
+def blend_each(profiles: Array, named: Array, used: Array, usual: Array, npmi: Array) -> Array:
     scores = np.empty(len(npmi))
     for pair in range(len(scores)):
-        scores[pair] = blend(profiles[pair], senses[pair], usual[pair], npmi[pair])
+        scores[pair] = blend(profiles[pair], named[pair], used[pair], usual[pair], npmi[pair])
     return scores

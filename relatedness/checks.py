@@ -27,6 +27,12 @@ def checked_measure(measure: str) -> str:
     return measure
 
 
+def checked_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"Give a text, not {text!r}.")
+    return texts_of(text)[0]
+
+
 def checked_list(name: str, terms: Iterable[str]) -> tuple[str, ...]:
     if isinstance(terms, str):
         raise InputError(f"{name} must be a list of words, not the text {terms[:50]!r}.")
@@ -52,7 +58,7 @@ def with_contexts(
     else:
         texts = map(texts_of, contexts)
     for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2:
+        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise InputError(f"A pair is two terms, not {pair!r}.")
         if (own := next(texts, None)) is None:
             raise InputError("There are fewer contexts than pairs.")

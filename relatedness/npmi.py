@@ -30,7 +30,7 @@ def npmi_of_each(windows: int, counts: Array, epsilon: float) -> Array:
 
 
 def rescale(value: float | None, scale: tuple[float, float]) -> float | None:
-    low, high = scale
+    low, high = scale if len(scale) == 2 else (0, 0)
     if not (math.isfinite(high - low) and low < high):
-        raise InputError(f"The scale {low}..{high} must run from a lower number to a higher one.")
+        raise InputError(f"The scale {scale!r} must run from a lower number to a higher one.")
     return None if value is None else (low + high) / 2 + value * (high - low) / 2

@@ -1,13 +1,16 @@
 """The terms nearest to a term, or to two at once."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from communities.compiled import Array, kernel
 from indexing.store.reader import Store
 from relatedness.terms import Term, Terms
+
+_AMERICAN = {"our": "or", "is": "iz", "ys": "yz", "tre": "ter", "ae": "e", "ence": "ense"}
+_BRITISH = re.compile(r"(?<=...)(our|[iy]s(?=e|ation|ing)|tre$|ence$)|(?<=.)ae(?=..)")
 
 
 def candidates(
@@ -23,11 +26,14 @@ def candidates(
     texts = [*map(store.spelling, profiles.terms[rows].tolist())]
     texts += [profiles.phrases[number] for number in phrases.tolist()]
     own = [_stems(store, term) for term in of]
+    articles = {number for term in of for number in terms.named_by(term).tolist()}
     found: dict[str, Term] = {}
     for term in map(terms.find, texts):
         stems = _stems(store, term)
-        if len(term.postings) and not any(_is_variant(stems, other) for other in own):
-            found.setdefault("".join(stems), term)
+        # Another name of the same thing is a variant; a synonym of a common word is not.
+        renamed = term.text[0].isupper() and articles.intersection(terms.named_by(term).tolist())
+        if len(term.postings) and not renamed and not any(_holds(stems, other) for other in own):
+            found.setdefault(_spelling_class("".join(stems)), term)
     return list(found.values())
 
 
@@ -42,11 +48,15 @@ def _stems(store: Store, term: Term) -> list[str]:
     return [store.analyser.root(stem) if stem.endswith("ing") else stem for stem in stems]
 
 
-def _is_variant(a: list[str], b: list[str]) -> bool:
-    """One holds all the other's words, or they differ by a space or, if long, by a letter."""
-    first, second = "".join(a), "".join(b)
-    slack = 1 if max(len(first), len(second)) > 5 and first[:3] == second[:3] else 0
-    return set(a) <= set(b) or set(b) <= set(a) or Levenshtein.distance(first, second) <= slack
+def _holds(a: list[str], b: list[str]) -> bool:
+    """One has all the other's words, however they are spelt or spaced."""
+    first, second = set(map(_spelling_class, a)), set(map(_spelling_class, b))
+    return first <= second or second <= first or "".join(a) == "".join(b)
+
+
+def _spelling_class(word: str) -> str:
+    """The same for British and American spellings."""
+    return _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
 
 
 @kernel

@@ -16,7 +16,7 @@ from relatedness.senses import Senses
 from relatedness.terms import Term, Terms
 
 # Two different contexts make two guesses, whose errors add up, so each is made more softly.
-_SHARP, _SOFT = 26.0, 7.0
+_SHARP, _SOFT = 22.0, 7.0
 
 
 class Scorer:
@@ -32,10 +32,11 @@ class Scorer:
         first, second = self.senses.profile(a), self.senses.profile(b)
         cosine, first_order = dot(first, second), npmi(*counts, 0.0)
         if not reading.given:
-            return blend(cosine, cosine, 1.0, first_order), counts
+            return blend(cosine, cosine, cosine, 1.0, first_order), counts
         chosen_a, chosen_b = self.sense(a, first, reading, 0), self.sense(b, second, reading, 1)
-        usual = dot(first, chosen_a) * dot(second, chosen_b)
-        return blend(cosine, dot(chosen_a, chosen_b), usual, first_order), counts
+        named, used = dot(chosen_a[0], chosen_b[0]), dot(chosen_a[1], chosen_b[1])
+        usual = dot(first, chosen_a[1]) * dot(second, chosen_b[1])
+        return blend(cosine, named, used, usual, first_order), counts
 
     def many(
         self, terms: Sequence[Term], left: Array, right: Array, reading: Reading, window: int
@@ -45,22 +46,22 @@ class Scorer:
         profiles = np.zeros((len(terms), self._dimensions), np.float32)
         for row in np.flatnonzero(known).tolist():
             profiles[row] = self.senses.profile(terms[row])
-        cosines = chosen = _cosines(profiles, profiles, left, right)
+        cosines = named = used = _cosines(profiles, profiles, left, right)
         usual = np.ones(len(left), np.float32)
         if reading.given:
-            first = profiles.copy()
-            second = first if reading.shared else profiles.copy()
-            sides = (
-                [(first, [left, right])] if reading.shared else [(first, [left]), (second, [right])]
-            )
-            for side, (senses, rows) in enumerate(sides):
-                for row in np.intersect1d(np.concatenate(rows), np.flatnonzero(known)).tolist():
-                    senses[row] = self.sense(terms[row], profiles[row], reading, side)
-            chosen = _cosines(first, second, left, right)
-            usual = (first * profiles).sum(axis=1)[left] * (second * profiles).sum(axis=1)[right]
-        scores = blend_each(
-            cosines, chosen, usual, self.npmi(terms, left, right, self._everything, window)
-        )
+
+            def senses(rows: Array, side: int) -> Array:
+                chosen = np.zeros((2, *profiles.shape), np.float32)
+                for row in np.unique(rows[known[rows]]).tolist():
+                    chosen[:, row] = self.sense(terms[row], profiles[row], reading, side)
+                return chosen
+
+            first = senses(np.append(left, right) if reading.shared else left, 0)
+            second = first if reading.shared else senses(right, 1)
+            named, used = (_cosines(first[kind], second[kind], left, right) for kind in (0, 1))
+            usual = np.vecdot(first[1], profiles)[left] * np.vecdot(second[1], profiles)[right]
+        first_order = self.npmi(terms, left, right, self._everything, window)
+        scores = blend_each(cosines, named, used, usual, first_order)
         if reading.shared:
             numbers: dict[object, int] = {}
             same = np.array([numbers.setdefault(_identity(term), len(numbers)) for term in terms])
@@ -83,14 +84,16 @@ class Scorer:
 
     def sense(self, term: Term, profile: Array, reading: Reading, side: int) -> Array:
         if not reading.given:
-            return profile
+            return np.array([profile, profile])
         sharpness = _SHARP if reading.shared or not all(map(len, reading.terms)) else _SOFT
         return self.senses.sense(term, profile, reading.clues(side, self.senses), sharpness)
 
 
 def _identity(term: Term) -> object:
     """Equal for two spellings of one term."""
-    return term.ids if term.named is None or len(term.postings) else term.named.tobytes()
+    if term.named is not None and (term.narrowed or not len(term.postings)):
+        return term.named.tobytes()
+    return term.ids
 
 
 def _cosines(first: Array, second: Array, left: Array, right: Array) -> Array:

@@ -1,6 +1,5 @@
 """A term's vector: its profile, or the sense of it that a context chooses."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +10,14 @@ from indexing.store.reader import Store
 from indexing.store.segment import PLACE_SHIFT
 from relatedness.terms import NOWHERE, Term, Terms
 
-# Before the context is seen, the weight of the profile beside 1 for each group of articles.
-_PROFILE = 0.2
+# Before the context is seen, the weight of the profile and of the uses, beside 1 for the names.
+_PROFILE, _USING = 0.2, 0.1
+_GOOD_FIT = 0.25  # the best of several poor fits is no reason to raise a score
 _SAMPLES = 160  # of the uses of a term
 _FEW = 16  # fewer articles than this do not get all of their group's weight
-_BACKGROUND, _CHANCE_RANK = 400, 16
-_SHORT = 200  # words
 _WITNESSES = 3  # a word gets no new sense from a use or two
 _NEAR, _MENTIONS = 10, 20  # words around the term in its context, at so many places
+_NONE = np.empty(0, np.int32)
 
 
 class Clues(NamedTuple):
@@ -26,7 +25,6 @@ class Clues(NamedTuple):
 
     terms: Array
     total: Array  # the sum of its words' profiles
-    chance: float  # the fit that the corpus's words reach by chance, in their best articles
 
 
 class Senses:
@@ -42,7 +40,7 @@ class Senses:
         using = self._using(term.postings)
         total = direction_of(senses, self._terms.named_by(term))
         add_scaled(total, direction_of(senses, using), len(using) / (len(using) + 2))
-        if len(term.ids) > 1 or term.named is not None:
+        if (len(term.ids) > 1 or term.named is not None) and not term.narrowed:
             composed = np.zeros_like(total)
             for one in term.ids if -1 not in term.ids else ():
                 word = Term(
@@ -57,35 +55,27 @@ class Senses:
 
     def clues(self, terms: Array) -> Clues:
         idf = self._store.statistics.idf
-        total = _sum(terms, self._row_of, idf, self._vectors)
-        fits = self._background @ unit(total)
-        return Clues(terms, total, float(np.partition(fits, -_CHANCE_RANK)[-_CHANCE_RANK]))
-
-    @cached_property
-    def _background(self) -> Array:
-        """The articles of an even sample of all words."""
-        partition = self._store.partition
-        ends = np.cumsum(self._store.articles.lengths[partition.members])
-        rows = ends.searchsorted(np.linspace(0, ends[-1], _BACKGROUND, endpoint=False), "right")
-        vectors: Array = self._store.senses.vectors[partition.members[rows]] / np.float32(UNIT)
-        return vectors
+        return Clues(terms, _sum(terms, self._row_of, idf, self._vectors))
 
     def sense(self, term: Term, profile: Array, clues: Clues, sharpness: float) -> Array:
+        """Two rows: the sense among the articles that the term names, and among its uses too."""
         store, ids = self._store, np.array(term.ids, np.int32)
         topic = _topic(
             ids, clues.terms, clues.total, self._row_of, store.statistics.idf, self._vectors
         )
-        twin = store.in_capitals(term.ids[0]) if len(ids) == 1 and ids[0] >= 0 else -1
+        short, twin = _NONE, -1
+        if len(ids) == 1 and term.named is None:
+            short = store.profiles.short_names.values_of(int(store.vocabulary.term_keys[ids[0]]))
+            twin = store.in_capitals(term.ids[0])
         return _choose(
             profile,
             topic,
-            clues.chance,
             sharpness,
             self._terms.named_by(term),
-            self._using(term.postings),
+            short[:: len(short) // _SAMPLES + 1].copy(),
             self._using(self._terms.postings((twin,))),
+            self._using(term.postings),
             store.senses.vectors,
-            store.articles.lengths,
         )
 
     def _using(self, postings: Array) -> Array:
@@ -142,30 +132,27 @@ def _topic(
 def _choose(
     profile: Array,
     topic: Array,
-    chance: float,
     sharpness: float,
     named: Array,
-    using: Array,
+    short: Array,
     in_capitals: Array,
+    using: Array,
     senses: Array,
-    lengths: Array,
 ) -> Array:
     """The mean of the profile and the senses, under a softmax of their cosines with the topic."""
-    if not topic.any():
-        return profile
-    total, usual = np.zeros(len(profile), np.float32), dot(profile, topic)
-    add_scaled(total, profile, UNIT * _PROFILE * np.exp(sharpness * usual))
-    priors = np.full(len(named), 1 / max(len(named), 1))
-    _add_fitting(total, topic, sharpness, senses, named, priors, 1)
-    for articles in (using, in_capitals):
-        # Any common word is used in some articles that fit, so uses must do better than chance.
-        weight = np.exp(sharpness * min(0, usual - chance)) / max(len(articles), _FEW)
-        priors = np.empty(len(articles))
-        for at in range(len(articles)):
-            # The longer an article, the less it is about any one word in it.
-            priors[at] = weight * min(1, _SHORT / lengths[articles[at]]) ** 2
-        _add_fitting(total, topic, sharpness, senses, articles, priors, _WITNESSES)
-    return unit(total)
+    total, chosen = np.zeros(len(profile), np.float32), np.zeros((2, len(profile)), np.float32)
+    add_scaled(total, profile, UNIT * _PROFILE * np.exp(sharpness * dot(profile, topic)))
+    if topic.any():
+        _add_fitting(total, topic, sharpness, senses, named, 1 / max(len(named), 1), 1)
+        _add_fitting(total, topic, sharpness, senses, short, 1 / max(len(short), _FEW), 1)
+        _add_fitting(total, topic, sharpness, senses, in_capitals, 1 / _SAMPLES, _WITNESSES)
+    doubting = total.copy()
+    add_scaled(doubting, profile, UNIT * _PROFILE * np.exp(sharpness * _GOOD_FIT))
+    add_scaled(chosen[0], unit(doubting), 1.0)
+    if topic.any():
+        _add_fitting(total, topic, sharpness, senses, using, _USING / _SAMPLES, _WITNESSES)
+    add_scaled(chosen[1], unit(total), 1.0)
+    return chosen
 
 
 @vector_kernel
@@ -175,7 +162,7 @@ def _add_fitting(
     sharpness: float,
     senses: Array,
     articles: Array,
-    priors: Array,
+    prior: float,
     witnesses: int,
 ) -> None:
     """No article counts as fitting better than the last of the best few, the witnesses."""
@@ -185,5 +172,5 @@ def _add_fitting(
         for rank in range(witnesses):
             best[rank], fit = max(best[rank], fit), min(best[rank], fit)
     for at in range(len(articles)):
-        weight = priors[at] * np.exp(sharpness * min(fits[at], best[-1]))
+        weight = prior * np.exp(sharpness * min(fits[at], best[-1]))
         add_scaled(total, senses[articles[at]], weight)

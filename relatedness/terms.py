@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice, product
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -12,7 +13,9 @@ from indexing.analyser import words
 from indexing.errors import InputError
 from indexing.keys import phrase_keys
 from indexing.store.articles import bare_title, phrases_of
+from indexing.store.partition import OFFSET_BITS
 from indexing.store.reader import Store, frozen
+from indexing.store.segment import PLACE_SHIFT
 from relatedness.results import How, Resolution
 from relatedness.spelling import suggest
 from relatedness.windows import followed_by
@@ -25,14 +28,17 @@ _PAGE = re.compile(
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_COMPOUND = 24
+_MOST_SUGGESTIONS = 3
 
 
 class Term(NamedTuple):
     text: str
     how: How
-    ids: tuple[int, ...]  # -1 for a word that the corpus lacks
+    ids: tuple[int, ...]  # of its words; only the title of an alias may have a -1 among them
     postings: Array  # of its first word; empty unless the corpus has the words in a row
+    matched: str = ""  # the spelling or title that was found
     named: Array | None = None  # articles, where the ids do not tell
+    narrowed: bool = False  # to one sense of its words, as in "Mercury (planet)"
 
 
 class Terms:
@@ -47,17 +53,21 @@ class Terms:
             plain = unquote(page[1]).replace("_", " ")
         split = words(plain)
         ids = tuple(map(self._store.typed_term, split))
-        if len(postings := self.postings(ids)):
-            return Term(text, "exact", ids, postings)
-        if alias := self._as_name(text, plain):
+        postings = self.postings(ids)
+        if (not len(postings) or "(" in plain or self._is_acronym(ids)) and (
+            alias := self._as_name(text, plain, len(postings))
+        ):
             return alias
-        for spelling in _respellings(plain, split):
-            respelt = tuple(map(self._store.typed_term, words(spelling)))
-            if len(postings := self.postings(respelt)):
-                return Term(text, "inflection", respelt, postings)
-        by_humps = tuple(map(self._store.typed_term, words(_HUMP.sub(" ", plain))))
-        whole = next((one for one in (ids, by_humps) if one and -1 not in one), None)
-        return Term(text, "words" if whole else "unknown", whole or ids, NOWHERE)
+        if len(postings):
+            return Term(text, "exact", ids, postings, plain)
+        for spelling, least in self._respellings(plain, split):
+            respelt = self._ids(spelling)
+            if len(postings := self.postings(respelt)) >= least:
+                return Term(text, "inflection", respelt, postings, spelling)
+        for spelling in (plain, _HUMP.sub(" ", plain)):
+            if (ids := self._ids(spelling)) and -1 not in ids:
+                return Term(text, "words", ids, NOWHERE, spelling)
+        return Term(text, "unknown", (), NOWHERE, plain)
 
     def postings(self, ids: tuple[int, ...]) -> Array:
         if not ids or -1 in ids:
@@ -75,34 +85,69 @@ class Terms:
         return self._store.names.named_by(int(phrase_keys(keys, np.array([0, len(keys)]))[0]))
 
     def describe(self, term: Term) -> Resolution:
-        if term.how == "unknown":
-            return Resolution(term.text, "unknown", None, self._suggestions(term))
-        lemmas = self._store.vocabulary.terms
-        if term.how == "exact":
-            matched = " ".join([lemmas[one] for one in term.ids])
-            same = matched == term.text or matched.lower() == " ".join(words(term.text)).lower()
-            return Resolution(term.text, "exact" if same else "inflection", matched, ())
-        if term.how == "alias" and term.named is not None:
-            return Resolution(term.text, "alias", self._store.articles.titles[term.named[0]], ())
-        return Resolution(term.text, term.how, " ".join(lemmas[one] for one in term.ids), ())
+        store, how = self._store, term.how
+        if how == "unknown":
+            return Resolution(term.text, how, None, self._suggestions(term.matched))
+        if how == "alias":
+            return Resolution(term.text, how, term.matched, ())
+        if len(term.ids) > 1:
+            return Resolution(term.text, how, " ".join(words(term.matched)), ())
+        usual, typed = store.spelling(term.ids[0]), term.matched.strip().lower()
+        if typed == usual.lower():
+            return Resolution(term.text, how, usual, ())
+        if typed == (lemma := store.vocabulary.terms[term.ids[0]]).lower():
+            return Resolution(term.text, how, lemma, ())
+        return Resolution(term.text, "inflection", usual, ())
 
-    def _as_name(self, text: str, plain: str) -> Term | None:
-        """A title or alias that the text never spells out stands for its article."""
+    def _ids(self, text: str) -> tuple[int, ...]:
+        return tuple(map(self._store.typed_term, words(text)))
+
+    def _is_acronym(self, ids: tuple[int, ...]) -> bool:
+        return len(ids) == 1 and self._store.spelling(ids[0]).isupper()
+
+    def _as_name(self, text: str, plain: str, uses: int) -> Term | None:
+        """The article with this name. Words in use give way only to a commoner title."""
         store = self._store
         named = store.names.named_by(int(phrases_of([plain], store.analyser)[0][0]))
-        if not len(named):
+        if not len(named) or (uses and len(named) > 1 and "(" not in plain):
             return None
-        ids = tuple(map(self._store.typed_term, words(bare_title(store.articles.titles[named[0]]))))
-        return Term(text, "alias", ids, self.postings(ids), named)
+        title = store.articles.titles[named[0]]
+        ids = self._ids(bare_title(title))
+        postings, narrowed = self.postings(ids), bare_title(title) != title
+        if narrowed:
+            here = postings >> (PLACE_SHIFT + OFFSET_BITS) == store.partition.community_of[named[0]]
+            postings = frozen(postings[here])
+        elif uses and len(postings) <= uses:
+            return None
+        return Term(text, "alias", ids, postings, title, named, narrowed)
 
-    def _suggestions(self, term: Term) -> tuple[str, ...]:
-        """The term with its first missing word respelt."""
-        split = words(term.text)
-        if -1 not in term.ids or len(split) != len(term.ids):
-            return ()
-        at = term.ids.index(-1)
-        options = suggest(self._store, split[at])
-        return tuple(" ".join([*split[:at], option, *split[at + 1 :]]) for option in options)
+    def _respellings(self, text: str, split: list[str]) -> Iterator[tuple[str, int]]:
+        """Other ways to write the very same words, and the uses that each needs to be believed."""
+        if (spaced := _HUMP.sub(" ", text)) != text:
+            yield spaced, 1
+        if len(split) > 1 and " " not in text.strip():  # "hip-hop" may be written "hiphop"
+            yield "".join(split), 1
+        if len(split) == 1 and 4 < len(word := split[0]) <= _LONGEST_COMPOUND:
+            # The lemmatiser's dictionary lacks the plurals of new words.
+            if re.search("[^sui]s$", word):
+                yield word[:-1], 1
+            idf, find = self._store.statistics.idf, self._store.typed_term
+            for head, tail in ((word[:cut], word[cut:]) for cut in range(3, len(word) - 2)):
+                if all((term := find(half)) >= 0 and idf[term] for half in (head, tail)):
+                    yield f"{head} {tail}", 2
+
+    def _suggestions(self, text: str) -> tuple[str, ...]:
+        """The term with its missing words respelt."""
+        for spelling in (words(text), words(_HUMP.sub(" ", text))):
+            known = [self._store.typed_term(word) >= 0 for word in spelling]
+            if 0 < known.count(False) <= _MOST_SUGGESTIONS:
+                options = [
+                    (word,) if found else suggest(self._store, word)
+                    for word, found in zip(spelling, known, strict=True)
+                ]
+                if all(options):
+                    return tuple(map(" ".join, islice(product(*options), _MOST_SUGGESTIONS)))
+        return ()
 
 
 def check_term(text: str) -> None:
@@ -113,16 +158,3 @@ def check_term(text: str) -> None:
             f"The term {text[:30]!r}... has {len(text):,} characters; the limit is "
             f"{MAX_TERM_CHARACTERS}. Give long text as the context."
         )
-
-
-def _respellings(text: str, split: list[str]) -> Iterator[str]:
-    """Other ways to write the very same words."""
-    if (spaced := _HUMP.sub(" ", text)) != text:
-        yield spaced
-    if len(split) > 1 and " " not in text.strip():  # "hip-hop" may be written "hiphop"
-        yield "".join(split)
-    # The lemmatiser's dictionary lacks the plurals of new words.
-    if len(split) == 1 and len(text) > 4 and re.search("[^sui]s$", split[0]):
-        yield split[0][:-1]
-    if len(split) == 1 and len(word := split[0]) <= _LONGEST_COMPOUND:
-        yield from (f"{word[:cut]} {word[cut:]}" for cut in range(3, len(word) - 2))

@@ -2,14 +2,14 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
 
 from communities.compiled import Array
-from indexing.analyser import analyser_for, words
+from indexing.analyser import WORD, analyser_for, normalise
 from indexing.article import Article, Batch
 from indexing.keys import keys_of
 from indexing.store.arrays import (
@@ -17,6 +17,7 @@ from indexing.store.arrays import (
     Strings,
     joined,
     packed_strings,
+    ranges,
     read_arrays,
     starts_of,
     write_arrays,
@@ -50,10 +51,7 @@ def write_shard(folder: Path, batch: Batch, source: int, language: str) -> None:
     skipped = [record for record in records if not isinstance(record, Article)]
     (folder / SKIPPED).write_text(json.dumps(skipped))
 
-    split = [words(article.text) for article in articles]
-    lengths = np.array([len(row) for row in split], np.int32)
-    surfaces: dict[str, int] = defaultdict(count().__next__)
-    tokens = np.fromiter(map(surfaces.__getitem__, chain.from_iterable(split)), np.int32)
+    surfaces, tokens, lengths = tokenise([article.text for article in articles])
     write_arrays(
         folder,
         {
@@ -68,6 +66,27 @@ def write_shard(folder: Path, batch: Batch, source: int, language: str) -> None:
             **packed_strings("terms", map(analyser.term, surfaces)),
         },
     )
+
+
+def tokenise(texts: Sequence[str]) -> tuple[list[str], Array, Array]:
+    """The distinct words, all the texts' words as indexes into those, and each text's length.
+
+    No word spans a space, so the slow pattern runs only once on each distinct stretch between two.
+    """
+    split = [normalise(text).split() for text in texts]
+    stretches, stretch_at = _numbered(chain.from_iterable(split))
+    inside = list(map(WORD.findall, stretches))
+    surfaces, word_at = _numbered(chain.from_iterable(inside))
+    firsts = starts_of([len(row) for row in inside])
+    sizes = np.diff(firsts)[stretch_at]
+    lengths = np.diff(starts_of(sizes)[starts_of([len(row) for row in split])])
+    return surfaces, word_at[ranges(firsts[stretch_at], sizes)], lengths.astype(np.int32)
+
+
+def _numbered(items: Iterable[str]) -> tuple[list[str], Array]:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    found = np.fromiter(map(numbers.__getitem__, items), np.int32)
+    return list(numbers), found
 
 
 def join_vocabulary(folder: Path, shards: Sequence[Path]) -> None:

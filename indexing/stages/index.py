@@ -9,7 +9,7 @@ import numpy as np
 from communities.compiled import Array
 from indexing.lucene.writer import Document, write_index
 from indexing.stages.analyse import Text
-from indexing.store.arrays import starts_of
+from indexing.store.arrays import ranges
 from indexing.store.partition import Partition
 from indexing.store.segment import write_segment
 from indexing.store.vocabulary import Vocabulary
@@ -33,10 +33,7 @@ def build_segment(
     rows = slice(partition.member_starts[first], partition.member_starts[end])
     numbers = partition.members[rows]
     lengths = text.starts[numbers + 1] - text.starts[numbers]
-    starts = starts_of(lengths)
-    tokens = text.tokens[
-        np.repeat(text.starts[numbers] - starts[:-1], lengths) + np.arange(starts[-1])
-    ]
+    tokens = text.tokens[ranges(text.starts[numbers], lengths)]
     term_of = Vocabulary(vocabulary).term_of_surface
     write_segment(folder, numbers, partition.member_places[rows], lengths, tokens, term_of)
 

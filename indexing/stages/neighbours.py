@@ -11,6 +11,7 @@ from indexing.store.segment import BEFORE_SHIFT, MARGIN, PLACE_SHIFT, posting
 
 _WEIGHTS = np.linspace(1, 0.25, 15, dtype=np.float32)  # by distance
 _SAMPLES = 4_000  # of a term's uses: more would barely change its neighbours
+_ALL_SAMPLES = 40_000_000  # so that memory does not grow with the text
 _MOST_NEIGHBOURS = 1_000
 
 
@@ -34,7 +35,10 @@ class Neighbours:
     ) -> None:
         """`counts` are the rows' uses in the numbered articles, and `columns` the columns'."""
         self._tokens, self._column_of = text.tokens, column_of
-        self._starts = starts_of(np.minimum(counts, _SAMPLES))
+        most = _SAMPLES
+        while np.minimum(counts, most).sum() > _ALL_SAMPLES:
+            most = most * 3 // 4
+        self._starts = starts_of(np.minimum(counts, most))
         self._uses = _sample(text.tokens, text.starts, numbers, row_of, counts, self._starts)
         # The power keeps rare neighbours from dominating (Levy, Goldberg and Dagan 2015).
         self._shares = columns**0.75 / max((columns**0.75).sum(), 1)
@@ -56,7 +60,7 @@ def _sample(
         for position in range(length):
             row = row_of[tokens[start + position]]
             if row >= 0:
-                credit[row] += min(counts[row], _SAMPLES)
+                credit[row] += row_starts[row + 1] - row_starts[row]
                 if credit[row] >= counts[row]:
                     credit[row] -= counts[row]
                     uses[free[row]] = posting(start, position, length)

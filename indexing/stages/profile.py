@@ -10,8 +10,9 @@ from indexing.stages.analyse import Text
 from indexing.stages.link import Links
 from indexing.stages.listing import listed_phrases, listed_rows
 from indexing.stages.neighbours import Neighbours
-from indexing.stages.reduction import product, projection
-from indexing.store.arrays import packed_strings, write_arrays
+from indexing.stages.reduction import product, projection, tiled
+from indexing.stages.short_names import short_names
+from indexing.store.arrays import packed_index, packed_strings, write_arrays
 from indexing.store.articles import Articles
 from indexing.store.names import Names
 from indexing.store.profiles import (
@@ -29,8 +30,9 @@ from indexing.store.vocabulary import Vocabulary
 _DIMENSIONS = 384
 _MOST_ROWS, _MOST_COLUMNS = 200_000, 30_000
 _AGREEMENT, _FEW_USES = 0.4, 10
-_BLOCK = 1_000  # rows or articles in one task
-_BASIS_BLOCKS = 16  # the most frequent terms set the axes, and the others are projected on them
+_STYLE_SAMPLE = 1_000
+_BLOCK = 4_000  # rows or articles in one task
+_BASIS_BLOCKS = 4  # the most frequent terms set the axes, and the others are projected on them
 
 
 class Corpus:
@@ -72,6 +74,9 @@ def write_profiles(folder: Path, names_part: Path, *parts: Path) -> None:
             "listed": listed_rows(terms, corpus.vocabulary, corpus.statistics, len(corpus.live)),
             **packed_strings("phrases", phrases),
             "phrase_articles": phrase_articles,
+            **packed_index(
+                "short_names", *short_names(corpus.articles, corpus.text, corpus.vocabulary)
+            ),
         },
     )
 
@@ -96,7 +101,7 @@ def _from_neighbours(corpus: Corpus, terms: Array) -> Array:
     )
     blocks = _blocks(len(terms))
     frequent = in_threads(neighbours.of, blocks[:_BASIS_BLOCKS])
-    reducing = projection(frequent, len(columns), _DIMENSIONS)
+    reducing = tiled(projection(frequent, len(columns), _DIMENSIONS))
 
     def reduced(number: int) -> Array:
         rows = frequent[number] if number < _BASIS_BLOCKS else neighbours.of(blocks[number])
@@ -123,7 +128,9 @@ def _article_vectors(corpus: Corpus, terms: Array, vectors: Array) -> tuple[Arra
     styles = np.zeros((sources.max() + 1, vectors.shape[1]), np.float32)
     for source in range(len(styles)):
         members = corpus.live[sources[corpus.live] == source]
-        sample = np.array_split(members[:: len(members) // _BLOCK + 1].copy(), CORES)
+        # What a few articles share is their topic, so they take the style of the whole corpus.
+        members = members if len(members) >= _STYLE_SAMPLE else corpus.live
+        sample = np.array_split(members[:: len(members) // _STYLE_SAMPLE + 1].copy(), CORES)
         styles[source] = unit(np.vstack(in_threads(from_words, sample)).sum(axis=0))
     own, spread = np.zeros((2, count, vectors.shape[1]), np.int8)
 

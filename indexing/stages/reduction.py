@@ -7,10 +7,8 @@ import numpy as np
 from communities.compiled import Array, in_threads, vector_kernel
 from indexing.stages.neighbours import Sparse
 from indexing.store.arrays import starts_of
-from indexing.store.profiles import add_scaled
 
-_SPARE = 16  # dimensions, which make the kept ones more exact
-_TILE = 100  # columns of the dense matrix, few enough to stay in the cache
+_TILE = 64  # columns of the dense matrix, few enough to stay in the cache
 
 
 def projection(blocks: Sequence[Sparse], width: int, dimensions: int) -> Array:
@@ -24,36 +22,50 @@ def projection(blocks: Sequence[Sparse], width: int, dimensions: int) -> Array:
     transposed = Sparse(
         flipped.indptr.astype(np.int64), flipped.indices.astype(np.int32), flipped.data
     )
-    image = np.random.default_rng(0).standard_normal(
-        (len(starts) - 1, dimensions + _SPARE), np.float32
-    )
+    image = np.random.default_rng(0).standard_normal((len(starts) - 1, dimensions), np.float32)
     for _ in range(2):
-        spanning = product(transposed, image)
+        spanning = product(transposed, tiled(image))
         axes, lengths = _axes(spanning)
         basis = spanning @ (axes / lengths)
-        image = product(matrix, basis)
+        image = product(matrix, tiled(basis))
     axes, lengths = _axes(image)
-    result: Array = basis @ (axes / np.sqrt(lengths))[:, :dimensions]
+    result: Array = basis @ (axes / np.sqrt(lengths))
     return result
 
 
-def product(sparse: Sparse, dense: Array) -> Array:
-    tiles = np.array_split(dense, 2 * (dense.shape[1] // (2 * _TILE)) or 1, axis=1)
-    return np.hstack(in_threads(lambda tile: multiply(*sparse, np.ascontiguousarray(tile)), tiles))
+def tiled(dense: Array) -> list[Array]:
+    starts = range(0, max(dense.shape[1], 1), _TILE)
+    return [np.ascontiguousarray(dense[:, start : start + _TILE]) for start in starts]
+
+
+def product(sparse: Sparse, tiles: Sequence[Array]) -> Array:
+    return np.hstack(in_threads(lambda tile: _multiply(*sparse, tile), tiles))
 
 
 @vector_kernel
-def multiply(starts: Array, columns: Array, values: Array, dense: Array) -> Array:
+def _multiply(starts: Array, columns: Array, values: Array, dense: Array) -> Array:
     result = np.zeros((len(starts) - 1, dense.shape[1]), np.float32)
     for row in range(len(result)):
-        total = result[row]
-        for at in range(starts[row], starts[row + 1]):
-            add_scaled(total, dense[columns[at]], values[at])
+        # Four rows at a time, so that four are on their way from memory at once.
+        fours = starts[row + 1] - (starts[row + 1] - starts[row]) % 4
+        for at in range(starts[row], fours, 4):
+            a, b = np.uint32(columns[at]), np.uint32(columns[at + 1])
+            c, d = np.uint32(columns[at + 2]), np.uint32(columns[at + 3])
+            p, q, r, s = values[at], values[at + 1], values[at + 2], values[at + 3]
+            for k in range(dense.shape[1]):
+                result[row, k] += (
+                    p * dense[a, k] + q * dense[b, k] + r * dense[c, k] + s * dense[d, k]
+                )
+        for at in range(fours, starts[row + 1]):
+            a, p = np.uint32(columns[at]), values[at]
+            for k in range(dense.shape[1]):
+                result[row, k] += p * dense[a, k]
     return result
 
 
 def _axes(matrix: Array) -> tuple[Array, Array]:
     """Right singular vectors and values, largest first, less those that are rounding noise."""
-    squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
-    kept = np.flatnonzero(squares > squares.max(initial=0) * 1e-6)[::-1]
+    exact = matrix.astype(np.float64)
+    squares, axes = np.linalg.eigh(exact.T @ exact)
+    kept = np.flatnonzero(squares > squares.max(initial=0) * 1e-10)[::-1]
     return axes[:, kept].astype(np.float32), np.sqrt(squares[kept]).astype(np.float32)

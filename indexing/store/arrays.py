@@ -39,9 +39,9 @@ class KeyIndex:
         at = bisect_left(self._keys, key)
         return self._values[at] if at < len(self._keys) and self._keys[at] == key else -1
 
-    def entries(self, key: int) -> slice:
+    def values_of(self, key: int) -> Array:
         first = bisect_left(self._keys, key)
-        return slice(first, bisect_right(self._keys, key, first))
+        return self.values[first : bisect_right(self._keys, key, first)]
 
     def find_all(self, keys: Array) -> Array:
         if not len(self.keys):
@@ -89,6 +89,13 @@ def starts_of(lengths: Array | list[int]) -> Array:
 def owners_of(starts: Array) -> Array:
     """The row of each item of a ragged array."""
     return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def ranges(firsts: Array, lengths: Array) -> Array:
+    """The indexes of several runs, end to end."""
+    starts = starts_of(lengths)
+    indexes: Array = np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])
+    return indexes
 
 
 def write_arrays(folder: Path, arrays: Mapping[str, Array | Iterable[Array]]) -> None:

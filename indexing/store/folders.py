@@ -28,11 +28,22 @@ def make_folder(target: Path, work: Path, write: Callable[..., None], *arguments
         write(partial, *arguments)
         checksums = {file.name: checksum(file) for file in sorted(partial.iterdir())}
         (partial / _SEAL).write_text(json.dumps(checksums))
-        remove_folder(target)
-        partial.rename(target)
+        # A worker that was given up for lost may have finished the same task meanwhile.
+        if not is_sound(target):
+            _put_in_place(partial, target)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
     return target
+
+
+def _put_in_place(partial: Path, target: Path) -> None:
+    remove_folder(target)
+    if not target.exists():
+        partial.rename(target)
+        return
+    # It holds files that are not ours to delete. The seal goes last.
+    for name in [*sealed_checksums(partial), _SEAL]:
+        (partial / name).replace(target / name)
 
 
 def sealed_checksums(folder: Path) -> Checksums:

@@ -9,4 +9,4 @@ class Names(Part):
     kinds: Array  # of each entry
 
     def named_by(self, phrase_key: int) -> Array:
-        return self.articles.values[self.articles.entries(phrase_key)]
+        return self.articles.values_of(phrase_key)

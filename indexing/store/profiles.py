@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from communities.compiled import Array, vector_kernel
-from indexing.store.arrays import Part, Strings
+from indexing.store.arrays import KeyIndex, Part, Strings
 
 UNIT = 127  # the length of a stored vector
 
@@ -18,6 +18,7 @@ class Profiles(Part):
     listed: Array  # the rows that are fit to be offered as related words
     phrases: Strings  # names that are fit to be offered too
     phrase_articles: Array
+    short_names: KeyIndex  # the articles that call their subject by one word of its title
 
     def __init__(self, folder: Path, term_count: int) -> None:
         super().__init__(folder)

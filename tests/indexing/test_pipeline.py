@@ -116,6 +116,7 @@ def test_one_writer_at_a_time(tmp_path):
 def test_a_damaged_store_says_so_and_a_build_repairs_it(tmp_path):
     store = build_store(tmp_path, cliques(SOFTWARE))
     next((store / "parts").glob("segment-*/arrays.bin")).write_bytes(b"cut")
+    next((store / "parts").glob("profiles-*/checksums.json")).write_bytes(b"")
     with pytest.raises(StoreError, match="damaged"):
         Relatedness.open(store)
     assert Relatedness.open(build_store(tmp_path, cliques(SOFTWARE))).score("java", "code").npmi > 0

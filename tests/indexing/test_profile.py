@@ -7,7 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from indexing.stages.neighbours import Neighbours, Sparse
-from indexing.stages.reduction import product, projection
+from indexing.stages.reduction import product, projection, tiled
 from indexing.store.arrays import starts_of
 
 
@@ -36,7 +36,7 @@ def test_the_projection_is_the_svd_of_a_matrix_of_low_rank():
     dense = (rng.random((60, 8)) @ rng.random((8, 40))).astype(np.float32)
     matrix = csr_array(dense)
     sparse = Sparse(matrix.indptr.astype(np.int64), matrix.indices, matrix.data)
-    reduced = product(sparse, projection([sparse], 40, 5))
+    reduced = product(sparse, tiled(projection([sparse], 40, 70)))
     left, values, _ = np.linalg.svd(dense)
-    expected = left[:, :5] * np.sqrt(values[:5])
+    expected = left[:, :8] * np.sqrt(values[:8])
     np.testing.assert_allclose(reduced @ reduced.T, expected @ expected.T, atol=0.02)

@@ -24,7 +24,11 @@ def themes(tmp_path_factory):
         articles.append({"title": f"Page {number}", "text": " ".join(words)})
     articles[0]["aliases"] = ["Quick Silver"]
     articles += [
-        {"title": "Rose water", "text": "rose water in a teapot", "aliases": ["Gulab"]},
+        {
+            "title": "Rose water",
+            "text": "rose water, or rose water in a teapot",
+            "aliases": ["Gulab"],
+        },
         {
             "title": "Mentions",
             "text": "teapot",
@@ -80,11 +84,11 @@ def test_every_entry_point_agrees_both_ways_round(themes, context):
         (" Teapot", "exact", "teapot"),
         ("teapots", "inflection", "teapot"),
         ("rose_water", "exact", "rose water"),
-        ("roseWater", "inflection", "rose water"),
+        ("roseWater", "inflection", "rose Water"),
         ("rosewater", "inflection", "rose water"),
         ("tea-pot", "inflection", "teapot"),
-        ("https://en.wikipedia.org/wiki/Rose_water#Uses", "inflection", "rose water"),
-        ("http://dbpedia.org/resource/Rose%20water", "inflection", "rose water"),
+        ("https://en.wikipedia.org/wiki/Rose_water#Uses", "exact", "Rose water"),
+        ("http://dbpedia.org/resource/Rose%20water", "exact", "Rose water"),
         ("gulab", "alias", "Rose water"),
         ("attar", "alias", "Rose water"),
         ("water teapot", "words", "water teapot"),
@@ -129,6 +133,9 @@ def test_senses_of_real_words(starter):
         < starter.score("java", "island", TROPICS).score
     )
     assert starter.score("sock", "software", SOFTWARE).score < 0.1
+    assert starter.score("time", "software", SOFTWARE).score < 0.15
+    assert starter.score("Mercury (planet)", "Mercury (element)").score < 0.5
+    assert starter.score("forrest gumpp", "tree").status == "unknown"
     assert starter.score("NYC", "New York City").score > 0.4
 
 

@@ -1,0 +1,40 @@
+"""Words that stand for a two-word title in its own article, as "Apple" does for "Apple Inc."."""
+
+import numpy as np
+
+from communities.compiled import Array, kernel
+from indexing.keys import extend_key
+from indexing.stages.analyse import Text
+from indexing.store.articles import Articles
+from indexing.store.vocabulary import Vocabulary
+
+_FEWEST_USES = 2  # alone, and more often than in the title
+
+
+def short_names(articles: Articles, text: Text, vocabulary: Vocabulary) -> tuple[Array, Array]:
+    """Term keys, and the article of each."""
+    titles = articles.name_starts[:-1]
+    numbers = np.flatnonzero((articles.name_lengths[titles] == 2) & ~articles.repeated)
+    keys = vocabulary.term_keys[vocabulary.term_of_surface]
+    found = _used_alone(numbers, articles.name_phrases[titles], text.starts, text.tokens, keys)
+    rows, sides = np.nonzero(found)
+    return found[rows, sides], numbers[rows]
+
+
+@kernel
+def _used_alone(numbers: Array, titles: Array, starts: Array, tokens: Array, keys: Array) -> Array:
+    """For each article, the keys of its title's two words, each 0 unless it stands alone."""
+    found = np.zeros((len(numbers), 2), np.uint64)
+    for row in range(len(numbers)):
+        start, end, in_title = starts[numbers[row]], starts[numbers[row] + 1], 0
+        for at in range(start, end - 1):
+            if extend_key(keys[tokens[at]], keys[tokens[at + 1]]) == titles[numbers[row]]:
+                found[row, 0], found[row, 1] = keys[tokens[at]], keys[tokens[at + 1]]
+                in_title += 1
+        for side in range(2):
+            alone = -in_title
+            for at in range(start, end):
+                alone += keys[tokens[at]] == found[row, side]
+            if alone < max(_FEWEST_USES, in_title + 1):
+                found[row, side] = 0
+    return found
