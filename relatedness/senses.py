@@ -12,7 +12,7 @@ from relatedness.terms import NOWHERE, Term, Terms
 
 # Before the context is seen, the weight of the profile and of the uses, beside 1 for the names.
 _PROFILE, _USING = 0.2, 0.1
-_GOOD_FIT = 0.25  # the best of several poor fits is no reason to raise a score
+_GOOD_FIT = 0.18  # the best of several poor fits is no reason to raise a score
 _SAMPLES = 160  # of the uses of a term
 _FEW = 16  # fewer articles than this do not get all of their group's weight
 _WITNESSES = 3  # a word gets no new sense from a use or two

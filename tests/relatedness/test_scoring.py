@@ -54,7 +54,7 @@ def test_context_chooses_the_sense(themes):
     for right, wrong in (THEMES[:2], THEMES[1::-1]):
         context = " ".join(right[5:15])
         with_right, with_wrong = themes.matrix(["both"], [right[2], wrong[2]], context)[0]
-        assert with_right > 0.5 > 0.2 > with_wrong
+        assert with_right > themes.score("both", right[2]).score > 2 * with_wrong
 
 
 @pytest.mark.parametrize("context", [None, " ".join(THEMES[0][:9]), (THEMES[0][3], THEMES[1][3])])
