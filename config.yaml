@@ -24,6 +24,15 @@ resolution: null
 segment_words: 16000000
 # Processes. null is one for each core.
 workers: null
+# The address of a Dask scheduler whose workers share the store's folder. null builds on this machine.
+scheduler: null
+# What to index of a wiki's page: abstract or full. null is the abstract, but full for simplewiki.
+text: null
+# From a SPARQL endpoint, take only this category and those below it. null takes everything.
+category: null
+# Where the presets are downloaded from. Name a mirror here.
+wikimedia_url: https://dumps.wikimedia.org
+dbpedia_url: https://downloads.dbpedia.org
 
 ## The service
 

@@ -1,7 +1,6 @@
 """Articles as JSON Lines, in this project's format or WikiExtractor's."""
 
 import codecs
-import hashlib
 import html
 import re
 import shutil
@@ -9,19 +8,18 @@ import sys
 import tempfile
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
 
 import msgspec
-import xxhash
 from xopen import xopen
 
 from indexing.article import BATCH_BYTES, Article, Batch, Link, Skipped, Source
 from indexing.errors import InputError
 from indexing.progress import note
+from indexing.sources.files import fingerprint, reading
 
 MAX_LINE_BYTES = 64_000_000
 
@@ -36,7 +34,7 @@ _WEB_ADDRESS = re.compile(r"(\w+:)?//|mailto:")
 def open_jsonl(name: str) -> Source:
     """Open a file, the JSON Lines files in and below a folder, or `-`."""
     path = Path(name).expanduser()
-    with _reading(name):
+    with reading(name):
         if name == "-":
             return _spooled("standard input", sys.stdin.buffer)
         if path.is_dir():
@@ -45,22 +43,6 @@ def open_jsonl(name: str) -> Source:
             return _source(path.name, {name: path.absolute()})
         with path.open("rb") as pipe:
             return _spooled(name, pipe)
-
-
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError:
-        raise InputError(
-            f"There is no file, folder or preset {name!r}. Check its spelling."
-        ) from None
-    except InputError:
-        raise
-    except Exception as error:  # each decompressor has errors of its own
-        if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"Cannot read {name!r}: {error.strerror}.") from error
-        raise InputError(f"{name!r} is cut short or damaged ({error}). Copy it again.") from error
 
 
 def _spooled(name: str, stream: BinaryIO) -> Source:
@@ -96,11 +78,7 @@ def _files_in(folder: Path) -> dict[str, Path]:
 
 
 def _source(name: str, files: dict[str, Path]) -> Source:
-    fingerprint = xxhash.xxh3_128()
-    for label, path in files.items():
-        with _reading(label), path.open("rb") as file:
-            fingerprint.update(hashlib.file_digest(file, xxhash.xxh3_128).digest())
-    return Source(name, fingerprint.hexdigest(), partial(_batches, files))
+    return Source(name, fingerprint(files.values()), partial(_batches, files))
 
 
 class _Block(NamedTuple):
@@ -124,7 +102,7 @@ def _batches(files: dict[str, Path]) -> Iterator[Batch]:
 
 def _blocks(name: str, path: Path) -> Iterator[_Block]:
     line = 1
-    with _reading(name), xopen(path, "rb", threads=0) as file:
+    with reading(name), xopen(path, "rb", threads=0) as file:
         while lines := file.read(BATCH_BYTES):
             lines += file.readline(MAX_LINE_BYTES)
             if line == 1:

@@ -1,0 +1,36 @@
+"""What all sources that read files share."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import xxhash
+
+from indexing.errors import InputError, RelatednessError
+
+
+def fingerprint(paths: Iterable[Path]) -> str:
+    """A hash of these files' content, in this order, wherever they lie."""
+    whole = xxhash.xxh3_128()
+    for path in paths:
+        with reading(str(path)), path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, xxhash.xxh3_128).digest())
+    return whole.hexdigest()
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turn a failure to read or decompress the named file into a message for the user."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(
+            f"There is no file, folder or preset {name!r}. Check its spelling."
+        ) from None
+    except RelatednessError:
+        raise
+    except Exception as error:  # each decompressor has errors of its own
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"Cannot read {name!r}: {error.strerror}.") from error
+        raise InputError(f"{name!r} is cut short or damaged ({error}). Copy it again.") from error
