@@ -32,7 +32,7 @@ text: null
 category: null
 # Where the presets are downloaded from. Name a mirror here.
 wikimedia_url: https://dumps.wikimedia.org
-dbpedia_url: https://downloads.dbpedia.org
+dbpedia_url: https://databus.dbpedia.org
 
 ## The service
 

@@ -19,7 +19,7 @@ class BuildSettings(BaseModel):
     text: Literal["abstract", "full"] | None = None
     category: str | None = None
     wikimedia_url: str = "https://dumps.wikimedia.org"
-    dbpedia_url: str = "https://downloads.dbpedia.org"
+    dbpedia_url: str = "https://databus.dbpedia.org"
 
     def recorded(self) -> dict[str, object]:
         return self.model_dump(include=_RECORDED)
