@@ -1,9 +1,14 @@
 """Whole builds through the command, after the download."""
 
+import json
+import lzma
+import random
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import islice
+from pathlib import Path
 
 import psutil
 
@@ -29,18 +34,45 @@ def measured(*arguments):
     return time.perf_counter() - start, peak / 1e9
 
 
+def simple_english(data):
+    for part in sorted((data / "corpora" / "simplewiki").iterdir()):
+        with lzma.open(part) as lines:
+            yield from lines
+
+
+def build_row(name, sources, store):
+    seconds, memory = measured("build", *sources, "--store", store)
+    info = Relatedness.open(store).info()
+    sizes = [community["articles"] for community in info["communities"]]
+    query, _ = measured("score", "java", "island", "--context", "volcano", "--store", store)
+    largest, size = f"{max(sizes) / info['articles']:.1%}", info["bytes"] / 1e9
+    return [name, info["words"] / 1e6, seconds, memory, size, len(sizes), largest, query]
+
+
 if __name__ == "__main__":
     data = data_folder()
     opened(data, "starter")  # downloads, and compiles the kernels
-    rows = []
-    for name in ("starter", "wikispeedia"):
-        with tempfile.TemporaryDirectory() as store:
-            seconds, memory = measured("build", *sources_of(data, name), "--store", store)
-            info = Relatedness.open(store).info()
-            sizes = [community["articles"] for community in info["communities"]]
-            query, _ = measured("score", "java", "island", "--context", "volcano", "--store", store)
-            largest = f"{max(sizes) / info['articles']:.1%}"
-            size = info["bytes"] / 1e9
-            rows.append([name, info["words"], seconds, memory, size, len(sizes), largest, query])
-    header = ["corpus", "words", "seconds", "peak GB", "disk GB", "communities", "largest"]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        tenth, changes = folder / "tenth.jsonl", folder / "changes.jsonl"
+        tenth.write_bytes(b"".join(islice(simple_english(data), 0, None, 10)))
+        corpora = {
+            name: sources_of(data, name) for name in ("starter", "wikispeedia", "simplewiki")
+        }
+        corpora["a tenth of simplewiki"] = [tenth]
+        rows = [build_row(name, sources, folder / name) for name, sources in corpora.items()]
+        records = [one for one in map(json.loads, tenth.read_bytes().splitlines()) if one["text"]]
+        chosen = random.Random(0).sample(records, 100)
+        changes.write_text(
+            "".join(json.dumps(one | {"text": one["text"] + " Revised."}) + "\n" for one in chosen)
+        )
+        rows.append(
+            [
+                "update of 100 in simplewiki",
+                "",
+                *measured("update", changes, "--store", folder / "simplewiki"),
+                *[""] * 4,
+            ]
+        )
+    header = ["corpus", "million words", "seconds", "peak GB", "disk GB", "communities", "largest"]
     table("Builds", [*header, "cold query, s"], rows)

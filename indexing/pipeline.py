@@ -1,33 +1,33 @@
 """A build: sources in, a new generation of the store out."""
 
-import json
-import pickle
-from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from dataclasses import replace as changed
+from itertools import chain
 from pathlib import Path
-from typing import Any
-
-from xxhash import xxh3_64_hexdigest
 
 from indexing.analyser import analyser_for
-from indexing.article import Source
 from indexing.errors import InputError, StoreError
-from indexing.progress import note, progress
+from indexing.progress import progress
+from indexing.reading import origin_of, read
 from indexing.runner import Runner, digest, running
 from indexing.settings import BuildSettings
 from indexing.sources import open_sources
+from indexing.sources.stored import stored_sources
 from indexing.stages import analyse, index, profile
 from indexing.stages.link import write_links
 from indexing.stages.names import write_names
 from indexing.stages.partition import find_communities
 from indexing.store import generations
 from indexing.store.folders import sealed_checksums
-from indexing.store.manifest import Manifest, NewerStoreError
+from indexing.store.manifest import Manifest, NewerStoreError, now
 from indexing.store.partition import Partition
+from indexing.store.reader import Store
 from indexing.store.statistics import write_statistics
 
-_PLACES_SHOWN = 5
+Parts = dict[str, list[Path]]  # by role
+
+# An update reads its sources as the build did, unless it is told otherwise.
+_REMEMBERED = {"language", "resolution", "segment_words", "text", "category"}
 
 
 def build(names: Sequence[str], root: Path, settings: BuildSettings, replace: bool = False) -> str:
@@ -36,37 +36,59 @@ def build(names: Sequence[str], root: Path, settings: BuildSettings, replace: bo
         raise InputError("Name at least one source, such as: starter")
     analyser_for(settings.language).term("a")  # an unknown language fails before any work
     root = root.absolute()
-    sources = open_sources(names)
-    fingerprints = [source.fingerprint for source in sources]
-    origin = digest(sorted(_origin(name, fingerprints) for name in names))
+    sources = open_sources(names, settings, root)
+    fingerprints, origin = [source.fingerprint for source in sources], origin_of(names, sources)
     build_id = digest(fingerprints, settings.recorded())
     with generations.writing(root):
         last = _last_generation(root, replace)
         if last and not replace:
             _check_same_sources(root, last, origin, fingerprints)
         with running(root, settings) as runner:
-            shards, summaries = _read(runner, sources, settings.language)
-            parts = _index(runner, shards, settings)
-        manifest = Manifest(
-            id=build_id,
-            parent=(last.parent if last.id == build_id else last.id) if last else None,
-            created=datetime.now(UTC).isoformat(timespec="seconds"),
-            settings=settings.recorded(),
-            sources=summaries,
-            origin=origin,
-            parts={role: [part.name for part in group] for role, group in parts.items()},
-            checksums={
-                part.name: sealed_checksums(part) for group in parts.values() for part in group
-            },
-        )
-        generations.publish(root, manifest)
+            shards, summaries = read(runner, sources, settings.language)
+            parts = _index(runner, list(chain(*shards)), settings)
+        parent = (last.parent if last.id == build_id else last.id) if last else None
+        remembered = settings.model_dump(include=_REMEMBERED)
+        publish(root, Manifest(build_id, parent, remembered, summaries, origin), parts)
     return build_id
 
 
-def _origin(name: str, fingerprints: list[str]) -> str:
-    if name == "-":
-        return digest(fingerprints)
-    return str(Path(name).resolve()) if Path(name).exists() else name
+def recluster(root: Path, settings: BuildSettings) -> str:
+    """Build again from the store's own articles, for fresh communities and profiles."""
+    generations.current_id(root)  # a missing store is not created
+    with generations.writing(root):
+        with Store(root) as store:
+            last, settings = store.manifest, inherited(settings, store.manifest)
+            analyser_for(settings.language).term("a")
+            sources = stored_sources(store)
+        with running(store.root, settings) as runner:
+            shards, summaries = read(runner, list(sources.values()), settings.language)
+            parts = _index(runner, list(chain(*shards)), settings)
+        manifest = changed(
+            last,
+            id=digest(last.id, settings.recorded()),
+            parent=last.id,
+            settings=settings.model_dump(include=_REMEMBERED),
+            sources=[
+                last.sources[number] | {"articles": summary["articles"]}
+                for number, summary in zip(sources, summaries, strict=True)
+            ],
+            changed=0,
+        )
+        publish(root, manifest, parts)
+    return manifest.id
+
+
+def inherited(settings: BuildSettings, last: Manifest) -> BuildSettings:
+    given = settings.model_fields_set
+    return settings.model_copy(
+        update={name: value for name, value in last.settings.items() if name not in given}
+    )
+
+
+def publish(root: Path, manifest: Manifest, parts: Parts) -> None:
+    names = {role: [part.name for part in group] for role, group in parts.items()}
+    checksums = {part.name: sealed_checksums(part) for part in chain(*parts.values())}
+    generations.publish(root, changed(manifest, created=now(), parts=names, checksums=checksums))
 
 
 def _check_same_sources(root: Path, last: Manifest, origin: str, fingerprints: list[str]) -> None:
@@ -74,7 +96,7 @@ def _check_same_sources(root: Path, last: Manifest, origin: str, fingerprints: l
     if last.origin != origin and [source["fingerprint"] for source in last.sources] != fingerprints:
         held = ", ".join(source["name"] for source in last.sources)
         raise InputError(
-            f"The store {root} was built from other sources ({held}). "
+            f"The store {root} was built or updated from other sources ({held}). "
             "Add --replace to build over it, or name another with --store."
         )
 
@@ -90,65 +112,13 @@ def _last_generation(root: Path, replace: bool) -> Manifest | None:
         raise
 
 
-def _read(
-    runner: Runner, sources: Sequence[Source], language: str
-) -> tuple[list[Path], list[dict[str, Any]]]:
-    shards: list[Path] = []
-    summaries = []
-    for number, source in enumerate(sources):
-        with progress(f"Reading {source.name}"):
-            own = list(
-                runner.in_order(
-                    runner.submit(
-                        "shard",
-                        analyse.write_shard,
-                        batch,
-                        number,
-                        language,
-                        # The batch counts too, since a file may change while it is read.
-                        key=[
-                            source.fingerprint,
-                            xxh3_64_hexdigest(pickle.dumps(batch)),
-                            number,
-                            language,
-                        ],
-                    )
-                    for batch in source.batches()
-                )
-            )
-        summaries.append(_summarise(source, own))
-        shards += own
-    return shards, summaries
-
-
-def _summarise(source: Source, shards: Sequence[Path]) -> dict[str, Any]:
-    skipped = Counter[str]()
-    places: dict[str, list[str]] = {}
-    for shard in shards:
-        for place, reason in json.loads((shard / analyse.SKIPPED).read_text()):
-            skipped[reason] += 1
-            if skipped[reason] <= _PLACES_SHOWN:
-                places.setdefault(reason, []).append(place)
-    for reason, count in skipped.items():
-        more = "; ..." if count > _PLACES_SHOWN else ""
-        note(f"Skipped {count:,} ({reason}): {'; '.join(places[reason])}{more}")
-    lengths = [analyse.Shard(shard).lengths.copy() for shard in shards]
-    if not any(row.any() for row in lengths):
-        raise InputError(f"{source.name} gave no articles with any words in them.")
-    return {
-        "name": source.name,
-        "fingerprint": source.fingerprint,
-        "articles": sum(map(len, lengths)),
-        "skipped": skipped.total(),
-    }
-
-
-def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> dict[str, list[Path]]:
+def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> Parts:
+    language = settings.language
     with progress("Linking articles"):
         vocabulary = runner.run("vocabulary", analyse.join_vocabulary, shards)
         articles = runner.run("articles", analyse.join_articles, shards)
         text = runner.run("text", analyse.join_text, shards, vocabulary)
-        links = runner.run("links", write_links, articles, text, vocabulary)
+        links = runner.run("links", write_links, articles, text, vocabulary, language)
     with progress("Finding communities"):
         partition = runner.run("partition", find_communities, links, articles, settings.resolution)
     layout = Partition(partition)
@@ -156,7 +126,7 @@ def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> dict[
     with progress("Indexing and profiling"):
         segment_tasks = [
             runner.submit("segment", index.build_segment, first, end, *inputs)
-            for first, end in index.segment_ranges(layout, settings.segment_words)
+            for first, end in index.segment_ranges(layout.words, 0, settings.segment_words)
         ]
         lucene_tasks = [
             runner.submit("lucene", index.build_lucene, community, *inputs)
@@ -164,13 +134,7 @@ def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> dict[
         ]
         segments = [task.result() for task in segment_tasks]
         statistics = runner.run(
-            "statistics",
-            write_statistics,
-            segments,
-            vocabulary,
-            articles,
-            partition,
-            settings.language,
+            "statistics", write_statistics, segments, vocabulary, articles, partition, language
         )
         corpus = vocabulary, articles, text, links, statistics
         names = runner.run("names", write_names, articles)

@@ -25,29 +25,12 @@ from relatedness.npmi import npmi, rescale
 from relatedness.related import candidates
 from relatedness.results import Bigram, Coherence, Explanation, Related, Resolution, Score, Status
 from relatedness.scoring import Scorer
+from relatedness.stores import build
 from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, check_term
 
 _CELLS_AT_ONCE = 2_000_000  # a pair needs about 100 bytes while it is scored
+_MOST_DRIFT = 0.2  # the share of articles that may change before communities are found again
 _SHARED_NEIGHBOURS = 10
-
-
-def build(
-    sources: Sequence[str | Path] | str | Path,
-    store: str | Path | None = None,
-    *,
-    replace: bool = False,
-    config: Config | None = None,
-) -> str:
-    """Build a store from paths and presets, and return the build id."""
-    from indexing import pipeline
-
-    config = config or load_config()
-    names = [sources] if isinstance(sources, str | Path) else sources
-    root = Path(store or config.store or default_store()).expanduser()
-    build_id = pipeline.build([str(name) for name in names], root, config, replace)
-    with Relatedness.open(root, "table", config=config) as built:
-        built._compile()
-    return build_id
 
 
 class Relatedness:
@@ -257,6 +240,7 @@ class Relatedness:
 
     def info(self) -> dict[str, Any]:
         manifest, partition = self.store.manifest, self.store.partition
+        sources = self.store.articles.sources[partition.members]
         sizes = zip(
             np.diff(partition.member_starts).tolist(), partition.words.tolist(), strict=True
         )
@@ -264,12 +248,20 @@ class Relatedness:
             "build_id": manifest.id,
             "created": manifest.created,
             "format": manifest.format,
-            "sources": manifest.sources,
+            "sources": [
+                source | {"articles": int(np.count_nonzero(sources == number))}
+                for number, source in enumerate(manifest.sources)
+            ],
             "settings": manifest.settings,
             "articles": len(partition.members),
             "words": int(partition.words.sum()),
             "terms": int(np.count_nonzero(self.store.statistics.term_counts)),
             "bytes": sum(size for part in manifest.checksums.values() for size, _ in part.values()),
+            "drift": {
+                "changed": manifest.changed,
+                "share": (drift := manifest.changed / len(partition.members)),
+                "recluster": drift > _MOST_DRIFT,
+            },
             "communities": [
                 {"id": number, "name": partition.names[number], "articles": size, "words": words}
                 for number, (size, words) in enumerate(sizes)

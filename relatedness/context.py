@@ -60,7 +60,7 @@ class Selector:
             return self.everything
         weights = np.zeros(self._count)
         for terms in reading.terms[: 1 if reading.shared else 2]:
-            cosines = self._cosines(terms)
+            cosines = self._store.statistics.cosines(terms)
             cosines[cosines < self._share_of_best * cosines.max()] = 0
             np.maximum(weights, cosines, out=weights)
         if not weights.any():
@@ -75,17 +75,6 @@ class Selector:
         store = self._store
         return Selection(
             *_merge(weights, store.partition.words, store.statistics.windows), communities
-        )
-
-    def _cosines(self, terms: Array) -> Array:
-        statistics = self._store.statistics
-        return _cosines(
-            np.sort(terms),
-            statistics.idf,
-            statistics.vector_starts,
-            statistics.vector_communities,
-            statistics.vector_weights,
-            self._count,
         )
 
 
@@ -103,29 +92,6 @@ def texts_of(context: Context) -> tuple[str, str]:
                 f"the limit is {MAX_CONTEXT_CHARACTERS:,}."
             )
     return texts[0] or "", texts[1] or ""
-
-
-@kernel
-def _cosines(
-    terms: Array,
-    idf: Array,
-    starts: Array,
-    communities: Array,
-    weights: Array,
-    community_count: int,
-) -> Array:
-    """The terms are sorted, so that each one's uses stand together."""
-    cosines, squares, count = np.zeros(community_count), 0.0, 0
-    for place in range(len(terms)):
-        term, count = terms[place], count + 1
-        if place + 1 == len(terms) or terms[place + 1] != term:
-            if term >= 0:
-                weight = np.sqrt(count) * idf[term]
-                squares += weight**2
-                for at in range(starts[term], starts[term + 1]):
-                    cosines[communities[at]] += weight * weights[at]
-            count = 0
-    return cosines / np.sqrt(squares) if squares else cosines
 
 
 @kernel

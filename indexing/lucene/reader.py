@@ -1,7 +1,7 @@
 """Read the communities' indexes, alone or merged."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -73,6 +73,15 @@ class Indexes:
             texts.append(_text(stored.document(searcher.search(query, 1).scoreDocs[0].doc)))
         return texts
 
+    @in_java_thread
+    def texts_in_bulk(self, numbers: NDArray[np.int64]) -> list[str]:
+        """The same for any articles. The first call reads every document's number."""
+        merged = self._merged(self._all)
+        documents, stored = merged.documents[numbers], merged.reader.storedFields()
+        # Stored text is compressed in blocks, so it is read in the order of the index.
+        texts = {one: _text(stored.document(one)) for one in np.sort(documents).tolist()}
+        return [texts[one] for one in documents.tolist()]
+
     def close(self) -> None:
         if self._opened:  # otherwise, do not start Java for nothing
             self._close()
@@ -101,6 +110,14 @@ class _Merged:
     def __init__(self, readers: list[Any]) -> None:
         self.reader = lucene("index.MultiReader")(readers, False)
         self._numbers = np.full(self.reader.maxDoc(), _UNREAD, np.int32)
+
+    @cached_property
+    def documents(self) -> NDArray[np.int64]:
+        """The live document of each article."""
+        numbers = self.numbers(list(range(len(self._numbers))))
+        documents = np.zeros(numbers.max() + 1, np.int64)
+        documents[numbers[numbers >= 0]] = np.flatnonzero(numbers >= 0)
+        return documents
 
     def best(self, query: Any, k: int) -> list[Match]:
         searcher = _searcher(self.reader)

@@ -17,8 +17,8 @@ class Document(NamedTuple):
 
 
 @in_java_thread
-def write_index(folder: Path, documents: Iterable[Document]) -> None:
-    """Make `folder` an index of these documents. A failure leaves what was there."""
+def write_index(folder: Path, documents: Iterable[Document], deleted: Iterable[int] = ()) -> None:
+    """Add to the index in `folder`, or make one. A failure leaves what was there."""
     # One Java document is refilled for each article: making objects through JNI is slow.
     number = lucene("document.NumericDocValuesField")(NUMBER, 0, signature="(Ljava/lang/String;J)V")
     terms = lucene("document.TextField")(TERMS, "", lucene("document.Field$Store").NO)
@@ -29,6 +29,9 @@ def write_index(folder: Path, documents: Iterable[Document]) -> None:
         fields.add(field)
     writer = _open_writer(folder)
     try:
+        for gone in deleted:
+            query = lucene("document.NumericDocValuesField").newSlowExactQuery(NUMBER, gone)
+            writer.deleteDocuments(query)
         for document in documents:
             number.setLongValue(int(document.number))
             terms.setStringValue(document.terms)
@@ -42,7 +45,6 @@ def write_index(folder: Path, documents: Iterable[Document]) -> None:
 
 def _open_writer(folder: Path) -> Any:
     config = lucene("index.IndexWriterConfig")(lucene("analysis.core.WhitespaceAnalyzer")())
-    config.setOpenMode(lucene("index.IndexWriterConfig$OpenMode").CREATE)
     config.setRAMBufferSizeMB(_BUFFER_MB)
     # A folder has one writer, so it needs no lock file.
     no_lock = lucene("store.NoLockFactory").INSTANCE

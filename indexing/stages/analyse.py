@@ -3,29 +3,35 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count
+from functools import lru_cache
+from itertools import chain, compress, count
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from communities.compiled import Array
 from indexing.analyser import WORD, analyser_for, normalise
-from indexing.article import Article, Batch
+from indexing.article import Article, Batch, Redirect, Skipped
 from indexing.keys import keys_of
 from indexing.store.arrays import (
+    KeyIndex,
     Part,
     Strings,
     joined,
+    packed_index,
     packed_strings,
     ranges,
     read_arrays,
     starts_of,
     write_arrays,
 )
-from indexing.store.articles import Articles, packed_articles
+from indexing.store.articles import Articles, digests_of, packed_articles, packed_redirects
 from indexing.store.vocabulary import Vocabulary, write_vocabulary
 
 SKIPPED = "skipped.json"
+
+Record = TypeVar("Record", Article, Redirect)
 
 
 class Text(Part):
@@ -42,20 +48,36 @@ class Shard(Text, Articles):
     surfaces: Strings
     surface_keys: Array
     terms: Strings  # of each surface
+    unchanged: Array  # the digests of records that were left out, since the store has them
+    unchanged_redirects: Array
 
 
-def write_shard(folder: Path, batch: Batch, source: int, language: str) -> None:
+class Revision(NamedTuple):
+    """What an update does to the articles that a store has."""
+
+    base: Path
+    gone: list[int]
+    gone_redirects: list[int]
+    sources: list[int]  # the store's number for each source of the update
+
+
+def write_shard(folder: Path, batch: Batch, source: int, language: str, base: Path | None) -> None:
     analyser = analyser_for(language)
     records = list(batch())
-    articles = [record for record in records if isinstance(record, Article)]
-    skipped = [record for record in records if not isinstance(record, Article)]
-    (folder / SKIPPED).write_text(json.dumps(skipped))
-
+    (folder / SKIPPED).write_text(json.dumps([one for one in records if isinstance(one, Skipped)]))
+    articles, unchanged = _new([one for one in records if isinstance(one, Article)], base)
+    redirects, unchanged_redirects = _new(
+        [one for one in records if isinstance(one, Redirect)], base
+    )
     surfaces, tokens, lengths = tokenise([article.text for article in articles])
     write_arrays(
         folder,
         {
             **packed_articles(articles, analyser),
+            **packed_redirects(redirects, analyser),
+            "redirect_sources": np.full(len(redirects), source, np.int32),
+            "unchanged": unchanged,
+            "unchanged_redirects": unchanged_redirects,
             "lengths": lengths,
             "sources": np.full(len(articles), source, np.int32),
             **packed_strings("texts", (article.text for article in articles)),
@@ -89,34 +111,64 @@ def _numbered(items: Iterable[str]) -> tuple[list[str], Array]:
     return list(numbers), found
 
 
-def join_vocabulary(folder: Path, shards: Sequence[Path]) -> None:
-    write_vocabulary(folder, _new_entries(shards))
+def _new(records: list[Record], base: Path | None) -> tuple[list[Record], Array]:
+    """The records that the base lacks, and the digests of the others."""
+    if base is None:
+        return records, np.empty(0, np.uint64)
+    digests = digests_of(records)
+    held = _digests_in(base).find_all(digests) >= 0
+    return list(compress(records, ~held)), digests[held]
 
 
-def join_articles(folder: Path, shards: Sequence[Path]) -> None:
-    names = [name for name in read_arrays(shards[0]) if _belongs_to(Articles, name)]
-    digests = np.concatenate(list(joined(shards, "digests")))
-    repeated = np.ones(len(digests), bool)
-    repeated[np.unique(digests, return_index=True)[1]] = False
-    ids = chain.from_iterable(Shard(shard).ids for shard in shards)
-    write_arrays(
-        folder,
-        {
-            **{name: joined(shards, name) for name in names},
-            **packed_strings("ids", _distinct(list(ids), repeated)),
-            "repeated": repeated,
-        },
-    )
+@lru_cache(maxsize=1)
+def _digests_in(base: Path) -> KeyIndex:
+    old = Articles(base)
+    live = np.append(old.digests[~old.gone], old.redirect_digests[~old.redirect_gone])
+    return KeyIndex(*packed_index("", live).values())
 
 
-def join_text(folder: Path, shards: Sequence[Path], vocabulary: Path) -> None:
+def join_vocabulary(folder: Path, shards: Sequence[Path], base: Path | None = None) -> None:
+    entries = _new_entries(shards)
+    write_vocabulary(folder, chain(Vocabulary(base).entries(), entries) if base else entries)
+
+
+def join_articles(folder: Path, shards: Sequence[Path], revision: Revision | None = None) -> None:
+    parts = [revision.base, *shards] if revision else shards
+    names = [name for name in read_arrays(parts[0]) if _belongs_to(Articles, name)]
+    arrays: dict[str, Any] = {name: joined(parts, name) for name in names}
+    for prefix in ("", "redirect_"):
+        digests, sources = (
+            np.concatenate([np.array(chunk) for chunk in joined(parts, prefix + name)])
+            for name in ("digests", "sources")
+        )
+        old = np.empty(0, bool)
+        if revision:
+            old = np.array(read_arrays(revision.base)[f"{prefix}gone"])
+            old[revision.gone_redirects if prefix else revision.gone] = True
+            sources[len(old) :] = np.array(revision.sources, np.int32)[sources[len(old) :]]
+        copies = np.ones(len(digests) - len(old), bool)
+        copies[np.unique(digests[len(old) :], return_index=True)[1]] = False
+        arrays |= {f"{prefix}sources": sources, f"{prefix}gone": np.append(old, copies)}
+    ids = [id for part in parts for id in Articles(part).ids]
+    write_arrays(folder, arrays | packed_strings("ids", _distinct(ids, arrays["gone"])))
+
+
+def join_text(folder: Path, shards: Sequence[Path], vocabulary: Path, first: int = 0) -> None:
+    """The articles before `first`, which a store holds already, are given no text."""
     surface_ids = Vocabulary(vocabulary).surface_ids
     tokens = (
         surface_ids.find_all(shard.surface_keys).astype(np.int32)[shard.tokens]
         for shard in map(Shard, shards)
     )
-    copied = {name: joined(shards, name) for name in ("texts.utf8", "texts.starts", "starts")}
-    write_arrays(folder, {**copied, "tokens": tokens})
+    write_arrays(
+        folder,
+        {
+            "texts.utf8": chain([np.empty(0, np.uint8)], joined(shards, "texts.utf8")),
+            "texts.starts": chain([np.zeros(first, np.int64)], joined(shards, "texts.starts")),
+            "starts": chain([np.zeros(first, np.int64)], joined(shards, "starts")),
+            "tokens": chain([np.empty(0, np.int32)], tokens),
+        },
+    )
 
 
 def _belongs_to(part: type[Part], array_name: str) -> bool:
@@ -133,12 +185,12 @@ def _new_entries(shards: Sequence[Path]) -> Iterator[tuple[str, str]]:
         seen.update(keys)
 
 
-def _distinct(ids: list[str], repeated: Array) -> Iterator[str]:
+def _distinct(ids: list[str], gone: Array) -> Iterator[str]:
     """Different articles with one id are all kept: the second becomes "id#2"."""
     taken, uses = set(ids), Counter[str]()
-    for given, is_copy in zip(ids, repeated.tolist(), strict=True):
-        uses[given] += not is_copy
-        if is_copy or uses[given] == 1:
+    for given, is_gone in zip(ids, gone.tolist(), strict=True):
+        uses[given] += not is_gone
+        if is_gone or uses[given] == 1:
             yield given
             continue
         while f"{given}#{uses[given]}" in taken:

@@ -1,5 +1,6 @@
 """The same token stream, written twice: to Lucene, and to the position table."""
 
+import shutil
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -10,45 +11,87 @@ from communities.compiled import Array
 from indexing.lucene.writer import Document, write_index
 from indexing.stages.analyse import Text
 from indexing.store.arrays import ranges
+from indexing.store.folders import sealed_checksums
 from indexing.store.partition import Partition
-from indexing.store.segment import write_segment
+from indexing.store.segment import Segment, write_segment
 from indexing.store.vocabulary import Vocabulary
 
 
-def segment_ranges(partition: Partition, most_words: int) -> Iterator[tuple[int, int]]:
-    """Runs of whole communities; only a community that exceeds the cap alone passes it."""
-    first = words = 0
-    for community, size in enumerate(partition.words.tolist()):
+def segment_ranges(sizes: Array, first: int, most_words: int) -> Iterator[tuple[int, int]]:
+    """Runs of whole communities from `first` on; only one that is too big alone passes the cap."""
+    end, words = first + len(sizes), 0
+    for community, size in enumerate(sizes.tolist(), first):
         if words + size > most_words and community > first:
             yield first, community
             first, words = community, 0
         words += size
-    yield first, len(partition.words)
+    yield first, end
 
 
 def build_segment(
-    folder: Path, first: int, end: int, partition_part: Path, text_part: Path, vocabulary: Path
+    folder: Path,
+    first: int,
+    end: int,
+    partition_part: Path,
+    text_part: Path,
+    vocabulary: Path,
+    old_part: Path | None = None,
 ) -> None:
+    """In an update, the articles that were there before take their tokens from the old segment."""
     partition, text = Partition(partition_part), Text(text_part)
     rows = slice(partition.member_starts[first], partition.member_starts[end])
-    numbers = partition.members[rows]
-    lengths = text.starts[numbers + 1] - text.starts[numbers]
-    tokens = text.tokens[ranges(text.starts[numbers], lengths)]
-    term_of = Vocabulary(vocabulary).term_of_surface
-    write_segment(folder, numbers, partition.member_places[rows], lengths, tokens, term_of)
+    numbers, stream = partition.members[rows], text.tokens
+    firsts, lengths = text.starts[:-1].copy(), np.diff(text.starts)
+    if old_part:
+        old = Segment(old_part)
+        firsts[old.articles], lengths[old.articles] = (
+            len(stream) + old.starts[:-1],
+            np.diff(old.starts),
+        )
+        stream = np.append(stream, old.tokens)
+    tokens = stream[ranges(firsts[numbers], lengths[numbers])]
+    places, term_of = partition.member_places[rows], Vocabulary(vocabulary).term_of_surface
+    write_segment(folder, range(first, end), numbers, places, lengths[numbers], tokens, term_of)
 
 
 def build_lucene(
     folder: Path, community: int, partition_part: Path, text_part: Path, vocabulary: Path
 ) -> None:
-    text, terms = Text(text_part), _terms_by_surface(vocabulary)
-
-    def document(number: int) -> Document:
-        tokens = text.tokens[text.starts[number] : text.starts[number + 1]]
-        return Document(number, " ".join(terms[tokens].tolist()), text.texts[number])
-
     numbers = Partition(partition_part).members_of(community, community + 1)
-    write_index(folder, map(document, numbers.tolist()))
+    write_index(folder, _documents(numbers, text_part, vocabulary))
+
+
+def revise_lucene(
+    folder: Path,
+    community: int,
+    old_index: Path,
+    old_partition: Path,
+    partition_part: Path,
+    text_part: Path,
+    vocabulary: Path,
+) -> None:
+    before, after = (
+        Partition(part).members_of(community, community + 1)
+        for part in (old_partition, partition_part)
+    )
+    _share_files(old_index, folder)  # Lucene never changes a file that it has written
+    added = _documents(np.setdiff1d(after, before), text_part, vocabulary)
+    write_index(folder, added, deleted=np.setdiff1d(before, after).tolist())
+
+
+def _documents(numbers: Array, text_part: Path, vocabulary: Path) -> Iterator[Document]:
+    text, terms = Text(text_part), _terms_by_surface(vocabulary)
+    for number in numbers.tolist():
+        tokens = text.tokens[text.starts[number] : text.starts[number + 1]]
+        yield Document(number, " ".join(terms[tokens].tolist()), text.texts[number])
+
+
+def _share_files(old: Path, new: Path) -> None:
+    for name in sealed_checksums(old):
+        try:
+            (new / name).hardlink_to(old / name)
+        except OSError:  # some file systems have no links
+            shutil.copyfile(old / name, new / name)
 
 
 @lru_cache(maxsize=1)

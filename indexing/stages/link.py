@@ -4,16 +4,20 @@ A target that is no article is a node too if several articles link to it, since 
 """
 
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from communities.compiled import Array, kernel
 from indexing.stages.analyse import Text
 from indexing.stages.mentions import find_mentions
+from indexing.stages.nearest import nearest_links
 from indexing.store.arrays import Part, owners_of, write_arrays
 from indexing.store.articles import Articles
 from indexing.store.vocabulary import Vocabulary
 
+_LINKING_SHARE = 0.3  # of a source's articles
+_FEWEST_MENTIONS = 3  # with fewer, an article is linked to those most like it as well
 _MAX_CANDIDATES = 64  # of the articles that share a name, so that the work stays linear
 
 
@@ -22,37 +26,56 @@ class Links(Part):
     targets: Array  # numbers past the last article stand for targets outside the corpus
 
 
-def write_links(folder: Path, articles_part: Path, text_part: Path, vocabulary_part: Path) -> None:
-    articles = Articles(articles_part)
-    sources = owners_of(articles.link_starts)
-    targets = resolve(articles, articles.name_keys, sources, articles.link_targets)
+def write_links(
+    folder: Path, articles_part: Path, text_part: Path, vocabulary_part: Path, language: str
+) -> None:
+    articles, text, vocabulary = (
+        Articles(articles_part),
+        Text(text_part),
+        Vocabulary(vocabulary_part),
+    )
+    count, sources = len(articles.ids), owners_of(articles.link_starts)
+    targets = resolve(articles, "keys", sources, articles.link_targets)
     outside = np.flatnonzero(targets < 0)
     _, node, uses = np.unique(
         articles.link_targets[outside], return_inverse=True, return_counts=True
     )
     shared = uses > 1
-    targets[outside] = np.where(shared, len(articles.ids) + np.cumsum(shared) - 1, -1)[node]
+    targets[outside] = np.where(shared, count + np.cumsum(shared) - 1, -1)[node]
 
-    unlinked = np.flatnonzero(~np.isin(articles.sources, articles.sources[sources]))
-    mentioning, phrases = find_mentions(
-        unlinked, articles, Text(text_part), Vocabulary(vocabulary_part)
-    )
-    mentioned = resolve(articles, articles.name_phrases, mentioning, phrases)
+    # A stray link or two does not make a source a linked one.
+    sizes = np.bincount(articles.sources)
+    linking = np.bincount(articles.sources, np.diff(articles.link_starts) > 0)
+    unlinked = (linking < _LINKING_SHARE * sizes)[articles.sources] & ~articles.gone
+    mentioning, phrases = find_mentions(np.flatnonzero(unlinked), articles, text, vocabulary)
+    mentioned = resolve(articles, "phrases", mentioning, phrases)
     sources, targets = np.append(sources, mentioning), np.append(targets, mentioned)
-    kept = (targets >= 0) & (targets != sources) & ~articles.repeated[sources]
-    write_arrays(folder, {"sources": sources[kept], "targets": targets[kept]})
+    kept = (targets >= 0) & (targets != sources) & ~articles.gone[sources]
+    sources, targets = sources[kept], targets[kept]
+
+    outgoing = np.bincount(sources, minlength=count)
+    isolated = outgoing + np.bincount(targets, minlength=count)[:count] == 0
+    needy = np.flatnonzero((isolated & ~articles.gone) | (unlinked & (outgoing < _FEWEST_MENTIONS)))
+    near = nearest_links(needy, text, vocabulary, np.flatnonzero(~articles.gone), language)
+    write_arrays(
+        folder, {"sources": np.append(sources, near[0]), "targets": np.append(targets, near[1])}
+    )
 
 
-def resolve(articles: Articles, names: Array, askers: Array, wanted: Array) -> Array:
+def resolve(
+    articles: Articles, spelling: Literal["keys", "phrases"], askers: Array, wanted: Array
+) -> Array:
     """The article that each asking article means by the name it wants, or -1."""
-    owners = owners_of(articles.name_starts)
-    order = np.lexsort((articles.name_kinds, names))
-    order = order[~articles.repeated[owners[order]]]
+    if not len(wanted):
+        return np.empty(0, np.int32)
+    owners, kinds, *_ = articles.all_names
+    names = getattr(articles.all_names, spelling)
+    order = np.lexsort((kinds, names))
     return _best_candidates(
         names[order],
-        articles.name_kinds[order],
+        kinds[order],
         owners[order],
-        askers,
+        askers.astype(np.int32),
         names[order].searchsorted(wanted),
         np.array(wanted),
         articles.sources,

@@ -25,8 +25,8 @@ def listed_phrases(
     articles: Articles, text: Text, vocabulary: Vocabulary
 ) -> tuple[list[str], Array]:
     """Names of several words that the text uses, and the article of each."""
-    live, owners = np.flatnonzero(~articles.repeated), owners_of(articles.name_starts)
-    names = np.flatnonzero((articles.name_lengths > 1) & ~articles.repeated[owners])
+    live, owners = np.flatnonzero(~articles.gone), owners_of(articles.name_starts)
+    names = np.flatnonzero((articles.name_lengths > 1) & ~articles.gone[owners])
     names = names[np.argsort(articles.name_kinds[names] == NameKind.ALIAS, kind="stable")]
     keys, firsts = np.unique(articles.name_phrases[names], return_index=True)
     _, found = find_phrases(live, keys, text, vocabulary)

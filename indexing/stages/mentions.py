@@ -20,7 +20,7 @@ def find_mentions(
 ) -> tuple[Array, Array]:
     """Distinct pairs of one of these articles and the phrase key of a name in its text."""
     # The key of a one-word phrase is its term's key.
-    phrases = np.setdiff1d(articles.name_phrases, keys_of(ENGLISH))
+    phrases = np.setdiff1d(articles.all_names.phrases, keys_of(ENGLISH))
     mentioning, rows = find_phrases(numbers, phrases, text, vocabulary)
     common = np.bincount(rows) > max(_COMMON_SHARE * len(articles.ids), _COMMON_FLOOR)
     return mentioning[~common[rows]], phrases[rows[~common[rows]]]

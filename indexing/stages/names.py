@@ -16,12 +16,12 @@ _ANCHOR_USES, _ANCHOR_SHARE = 3, 0.9
 def write_names(folder: Path, articles_part: Path) -> None:
     articles = Articles(articles_part)
     anchors, targets = _trusted_anchors(articles)
-    keys = np.append(articles.name_phrases, anchors)
-    owners = np.append(owners_of(articles.name_starts), targets)
-    kinds = np.append(articles.name_kinds, np.full(len(anchors), NameKind.ANCHOR, np.uint8))
+    names = articles.all_names
+    keys, owners = np.append(names.phrases, anchors), np.append(names.owners, targets)
+    kinds = np.append(names.kinds, np.full(len(anchors), NameKind.ANCHOR, np.uint8))
     order = np.lexsort((kinds, owners, keys))
     order = order[_changes(keys[order], owners[order])]
-    order = order[(keys[order] != 0) & ~articles.repeated[owners[order]]]
+    order = order[keys[order] != 0]
     order = order[np.lexsort((kinds[order], keys[order]))]
     write_arrays(
         folder, {**packed_index("articles", keys[order], owners[order]), "kinds": kinds[order]}
@@ -29,9 +29,10 @@ def write_names(folder: Path, articles_part: Path) -> None:
 
 
 def _trusted_anchors(articles: Articles) -> tuple[Array, Array]:
-    links = np.flatnonzero(articles.link_anchors)
-    sources = owners_of(articles.link_starts)[links]
-    targets = resolve(articles, articles.name_keys, sources, articles.link_targets[links])
+    sources = owners_of(articles.link_starts)
+    links = np.flatnonzero((articles.link_anchors != 0) & ~articles.gone[sources])
+    sources = sources[links]
+    targets = resolve(articles, "keys", sources, articles.link_targets[links])
     order = np.lexsort((targets, articles.link_anchors[links]))
     anchors, targets = articles.link_anchors[links][order], targets[order]
     firsts = np.flatnonzero(_changes(anchors, targets))

@@ -22,10 +22,10 @@ _SMALLEST_SHARE = 1 / 2_000
 def find_communities(
     folder: Path, links_part: Path, articles_part: Path, resolution: float | None
 ) -> None:
-    links, articles = Links(links_part), Articles(articles_part)
+    edges, articles = Links(links_part), Articles(articles_part)
     count = len(articles.ids)
     graph = Graph.from_edges(
-        max(count, int(links.targets.max(initial=0)) + 1), links.sources, links.targets
+        max(count, int(edges.targets.max(initial=0)) + 1), edges.sources, edges.targets
     )
     labels = partition(
         graph,
@@ -36,20 +36,28 @@ def find_communities(
     )
     # A community of outside targets alone has no articles, and gets no number.
     community_of = np.full(count, -1, np.int32)
-    live = np.flatnonzero(~articles.repeated)
+    live = np.flatnonzero(~articles.gone)
     used, community_of[live] = np.unique(labels[live], return_inverse=True)
     if len(used) > MAX_COMMUNITIES:
         raise InputError(f"{len(used):,} communities are too many. Lower the resolution.")
     central = _central(graph, labels, community_of, len(used))
-    names = [
-        ", ".join(
-            list(dict.fromkeys(articles.titles[number] for number in row[row >= 0]))[
-                :_TITLES_IN_NAME
-            ]
-        )
-        for row in central
-    ]
-    write_partition(folder, community_of, articles.lengths, names, central)
+    links = _links_between(community_of, edges.sources, edges.targets)
+    write_partition(
+        folder, community_of, articles.lengths, names_of(central, articles), central, links
+    )
+
+
+def names_of(central: Array, articles: Articles) -> list[str]:
+    titles = (dict.fromkeys(articles.titles[one] for one in row[row >= 0]) for row in central)
+    return [", ".join(list(own)[:_TITLES_IN_NAME]) or "(empty)" for own in titles]
+
+
+def _links_between(community_of: Array, sources: Array, targets: Array) -> Array:
+    """Rows of a community, a later one, and the number of links between them."""
+    inside = targets < len(community_of)
+    ends = np.sort([community_of[sources[inside]], community_of[targets[inside]]], axis=0)
+    pairs, counts = np.unique((ends[0] << 16 | ends[1])[ends[0] != ends[1]], return_counts=True)
+    return np.column_stack([pairs >> 16, pairs & 0xFFFF, counts])
 
 
 def _central(graph: Graph, labels: Array, community_of: Array, count: int) -> Array:

@@ -1,5 +1,6 @@
 """Profiles: a term is known by its neighbours in the text, and by the articles that it names."""
 
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from indexing.store.articles import Articles
 from indexing.store.names import Names
 from indexing.store.profiles import (
     Profiles,
+    Senses,
     add_scaled,
     direction_of,
     dot,
@@ -41,7 +43,7 @@ class Corpus:
     def __init__(self, vocabulary: Path, articles: Path, text: Path, links: Path, statistics: Path):
         self.vocabulary, self.articles = Vocabulary(vocabulary), Articles(articles)
         self.text, self.statistics = Text(text), Statistics(statistics)
-        self.live = np.flatnonzero(~self.articles.repeated)
+        self.live = np.flatnonzero(~self.articles.gone)
         edges = Links(links)
         inside = edges.targets < len(self.articles.ids)
         self.graph = Graph.from_edges(
@@ -86,6 +88,37 @@ def write_senses(folder: Path, profiles_part: Path, *parts: Path) -> None:
     profiles = Profiles(profiles_part, len(corpus.vocabulary.terms))
     vectors, styles = _article_vectors(corpus, profiles.terms, np.array(profiles.vectors))
     write_arrays(folder, {"vectors": vectors, "styles": styles})
+
+
+def extend_senses(
+    folder: Path,
+    profiles_part: Path,
+    senses_part: Path,
+    vocabulary_part: Path,
+    articles_part: Path,
+    text_part: Path,
+    statistics_part: Path,
+) -> None:
+    """Vectors for the articles that an update adds, from their words that have profiles."""
+    vocabulary, articles, text = (
+        Vocabulary(vocabulary_part),
+        Articles(articles_part),
+        Text(text_part),
+    )
+    profiles, old = Profiles(profiles_part, len(vocabulary.terms)), Senses(senses_part)
+    row_of, vectors = profiles.row_of[vocabulary.term_of_surface], np.array(profiles.vectors)
+    idf = Statistics(statistics_part).idf[profiles.terms]
+
+    def added(block: range) -> Array:
+        numbers = len(old.vectors) + np.array(block)
+        sums = _sum_words(numbers, text.starts, text.tokens, row_of, idf, vectors)
+        # A source that the build did not have takes the style of its last.
+        return _without(
+            sums, old.styles[np.minimum(articles.sources[numbers], len(old.styles) - 1)]
+        )
+
+    new = map(added, _blocks(len(articles.ids) - len(old.vectors)))
+    write_arrays(folder, {"vectors": chain([old.vectors], new), "styles": old.styles})
 
 
 def _from_neighbours(corpus: Corpus, terms: Array) -> Array:
@@ -135,14 +168,17 @@ def _article_vectors(corpus: Corpus, terms: Array, vectors: Array) -> tuple[Arra
     own, spread = np.zeros((2, count, vectors.shape[1]), np.int8)
 
     def store_own(numbers: Array) -> None:
-        sums, style = from_words(numbers), styles[sources[numbers]]
-        own[numbers] = _stored(sums - (sums * style).sum(axis=1, keepdims=True) * style)
+        own[numbers] = _without(from_words(numbers), styles[sources[numbers]])
 
     blocks = [np.array(block) for block in _blocks(count)]
     in_threads(store_own, blocks)
     graph = corpus.graph
     in_threads(lambda numbers: _spread(spread, own, numbers, graph.indptr, graph.indices), blocks)
     return spread, styles
+
+
+def _without(vectors: Array, styles: Array) -> Array:
+    return _stored(vectors - np.vecdot(vectors, styles)[:, None] * styles)
 
 
 def _blocks(count: int) -> list[range]:

@@ -14,7 +14,7 @@ _FEWEST_USES = 2  # alone, and more often than in the title
 def short_names(articles: Articles, text: Text, vocabulary: Vocabulary) -> tuple[Array, Array]:
     """Term keys, and the article of each."""
     titles = articles.name_starts[:-1]
-    numbers = np.flatnonzero((articles.name_lengths[titles] == 2) & ~articles.repeated)
+    numbers = np.flatnonzero((articles.name_lengths[titles] == 2) & ~articles.gone)
     keys = vocabulary.term_keys[vocabulary.term_of_surface]
     found = _used_alone(numbers, articles.name_phrases[titles], text.starts, text.tokens, keys)
     rows, sides = np.nonzero(found)

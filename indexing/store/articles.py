@@ -2,16 +2,26 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from communities.compiled import Array
 from indexing.analyser import Analyser
-from indexing.article import Article, Link
+from indexing.article import Article, Link, Redirect
 from indexing.keys import keys_of, name_key, phrase_keys
-from indexing.store.arrays import Part, Strings, packed_strings, starts_of
+from indexing.store.arrays import (
+    KeyIndex,
+    Part,
+    Strings,
+    owners_of,
+    packed_index,
+    packed_strings,
+    starts_of,
+)
 
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
@@ -26,6 +36,13 @@ class NameKind(IntEnum):
     ANCHOR = 4
 
 
+class AllNames(NamedTuple):
+    owners: Array
+    kinds: Array
+    keys: Array
+    phrases: Array
+
+
 class Articles(Part):
     ids: Strings
     titles: Strings
@@ -33,7 +50,7 @@ class Articles(Part):
     digests: Array  # tell whether two records are the same
     lengths: Array  # in words
     sources: Array
-    repeated: Array  # true for a second copy of a record, which is left out of everything
+    gone: Array  # replaced, deleted, or a second copy of a record: left out of everything
     name_starts: Array
     name_kinds: Array
     name_keys: Array  # as a link spells the name
@@ -44,6 +61,29 @@ class Articles(Part):
     link_anchors: Array
     category_starts: Array
     category_keys: Array
+    title_keys: Array  # unlike name keys, these tell "RAM" from "Ram"
+    redirect_names: Strings
+    redirect_targets: Strings
+    redirect_digests: Array
+    redirect_sources: Array
+    redirect_gone: Array
+    redirect_keys: Array
+    redirect_phrases: Array
+    redirect_titles: Array  # the title key of each target
+
+    @cached_property
+    def all_names(self) -> AllNames:
+        """The live articles' own names, and the redirects that lead to them."""
+        live, owners = np.flatnonzero(~self.gone), owners_of(self.name_starts)
+        titles = KeyIndex(*packed_index("", self.title_keys[live], live).values())
+        targets = titles.find_all(self.redirect_titles)
+        own, led = ~self.gone[owners], (targets >= 0) & ~self.redirect_gone
+        return AllNames(
+            np.append(owners[own], targets[led].astype(np.int32)),
+            np.append(self.name_kinds[own], np.full(led.sum(), NameKind.ALIAS, np.uint8)),
+            np.append(self.name_keys[own], self.redirect_keys[led]),
+            np.append(self.name_phrases[own], self.redirect_phrases[led]),
+        )
 
     def article(self, number: int, text: str = "") -> Article:
         links, categories, aliases = json.loads(self.details[number])
@@ -60,21 +100,15 @@ def packed_articles(articles: Sequence[Article], analyser: Analyser) -> dict[str
     names = [list(_names(article)) for article in articles]
     flat_names = [name for row in names for name in row]
     links = [link for article in articles for link in article.links]
-    details = [
-        json.dumps([article.links, article.categories, article.aliases], ensure_ascii=False)
-        for article in articles
-    ]
     name_phrases, name_lengths = phrases_of(
         ["" if kind == NameKind.ID else name for kind, name in flat_names], analyser
     )
     return {
         **packed_strings("ids", (article.id for article in articles)),
         **packed_strings("titles", (article.title for article in articles)),
-        **packed_strings("details", details),
-        "digests": keys_of(
-            "\0".join([article.id, article.title, article.text, detail])
-            for article, detail in zip(articles, details, strict=True)
-        ),
+        **packed_strings("details", map(_details, articles)),
+        "digests": digests_of(articles),
+        "title_keys": _title_keys(article.title for article in articles),
         "name_starts": starts_of([len(row) for row in names]),
         "name_kinds": np.array([kind for kind, _ in flat_names], np.uint8),
         "name_keys": np.array([name_key(name) for _, name in flat_names], np.uint64),
@@ -90,6 +124,25 @@ def packed_articles(articles: Sequence[Article], analyser: Analyser) -> dict[str
     }
 
 
+def packed_redirects(redirects: Sequence[Redirect], analyser: Analyser) -> dict[str, Array]:
+    names, targets = [one.name for one in redirects], [one.target for one in redirects]
+    return {
+        **packed_strings("redirect_names", names),
+        **packed_strings("redirect_targets", targets),
+        "redirect_digests": digests_of(redirects),
+        "redirect_keys": np.array([name_key(name) for name in names], np.uint64),
+        "redirect_phrases": phrases_of(names, analyser)[0],
+        "redirect_titles": _title_keys(targets),
+    }
+
+
+def digests_of(records: Iterable[Article | Redirect]) -> Array:
+    return keys_of(
+        "\0".join(one if isinstance(one, Redirect) else [*one[:3], _details(one)])
+        for one in records
+    )
+
+
 def phrases_of(texts: Sequence[str], analyser: Analyser) -> tuple[Array, Array]:
     """Each text's phrase key, and its length in words."""
     phrases = [analyser.terms(text) if text else [] for text in texts]
@@ -100,6 +153,14 @@ def phrases_of(texts: Sequence[str], analyser: Analyser) -> tuple[Array, Array]:
 
 def bare_title(title: str) -> str:
     return _QUALIFIER.sub("", title)
+
+
+def _details(article: Article) -> str:
+    return json.dumps([article.links, article.categories, article.aliases], ensure_ascii=False)
+
+
+def _title_keys(titles: Iterable[str]) -> Array:
+    return keys_of(title[:1].upper() + title[1:].replace("_", " ") for title in titles)
 
 
 def _names(article: Article) -> Iterator[tuple[NameKind, str]]:

@@ -1,7 +1,8 @@
 """What one generation of a store consists of."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +18,22 @@ Checksums = dict[str, tuple[int, str]]  # by file name: the size and the hash
 class Manifest:
     id: str
     parent: str | None
-    created: str
     settings: dict[str, Any]
     sources: list[dict[str, Any]]  # name, fingerprint, articles, skipped
     origin: str  # a hash of where the sources came from
-    parts: dict[str, list[str]]  # by role
-    checksums: dict[str, Checksums]  # by part
+    changed: int = 0  # articles, since the communities were found
+    created: str = ""
+    parts: dict[str, list[str]] = field(default_factory=dict)  # by role
+    checksums: dict[str, Checksums] = field(default_factory=dict)  # by part
     format: int = FORMAT_VERSION
     analyser: int = analyser.VERSION
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def read_manifest(path: Path) -> Manifest:

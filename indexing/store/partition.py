@@ -20,6 +20,7 @@ class Partition(Part):
     member_places: Array  # of each member's first word
     words: Array  # in each community
     central: Array  # each community's best-linked articles, padded with -1
+    links: Array  # rows of a community, a later one, and the number of links between them
 
     def members_of(self, first: int, end: int) -> Array:
         return self.members[self.member_starts[first] : self.member_starts[end]]
@@ -30,7 +31,12 @@ class Partition(Part):
 
 
 def write_partition(
-    folder: Path, community_of: Array, lengths: Array, names: Sequence[str], central: Array
+    folder: Path,
+    community_of: Array,
+    lengths: Array,
+    names: Sequence[str],
+    central: Array,
+    links: Array,
 ) -> None:
     members = np.argsort(community_of, kind="stable")[np.count_nonzero(community_of < 0) :]
     communities = community_of[members].astype(np.int64)
@@ -47,5 +53,6 @@ def write_partition(
             "member_places": communities << OFFSET_BITS | offsets,
             "words": np.diff(word_starts[member_starts]),
             "central": central.astype(np.int32),
+            "links": links,
         },
     )

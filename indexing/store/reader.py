@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -43,12 +43,18 @@ class Store:
             self.profiles = Profiles(self.parts("profiles")[0], len(self.vocabulary.terms))
             self.senses = Senses(*self.parts("senses"))
             self.segments = [Segment(part) for part in self.parts("segments")]
-        except (ValueError, TypeError, KeyError) as error:
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise damaged(root, "the layout of a part cannot be read") from error
         self._counts, self._term_of = (
             self.statistics.term_counts.data,
             self.vocabulary.term_of_surface.data,
         )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def close(self) -> None:
         if "indexes" in vars(self):

@@ -19,6 +19,7 @@ MARGIN = 255
 
 
 class Segment(Part):
+    communities: Array  # the first, and past the last
     articles: Array
     starts: Array
     tokens: Array  # surface ids, in the order of the text
@@ -34,7 +35,13 @@ class Segment(Part):
 
 
 def write_segment(
-    folder: Path, articles: Array, places: Array, lengths: Array, tokens: Array, term_of: Array
+    folder: Path,
+    communities: range,
+    articles: Array,
+    places: Array,
+    lengths: Array,
+    tokens: Array,
+    term_of: Array,
 ) -> None:
     starts = starts_of(lengths)
     terms = term_of[tokens]
@@ -42,6 +49,7 @@ def write_segment(
     write_arrays(
         folder,
         {
+            "communities": np.array([communities.start, communities.stop]),
             "articles": articles,
             "starts": starts,
             "tokens": tokens,

@@ -29,6 +29,11 @@ class Statistics(Part):
     vector_communities: Array
     vector_weights: Array
 
+    def cosines(self, terms: Array) -> Array:
+        """Of a text's tf-idf vector with each community's. A term may be -1."""
+        vectors = self.vector_starts, self.vector_communities, self.vector_weights
+        return _cosines(np.sort(terms), self.idf, *vectors, self.windows.shape[1])
+
 
 def write_statistics(
     folder: Path,
@@ -126,3 +131,26 @@ def _by_community(term_starts: Array, postings: Array) -> Array:
                 previous = community
             cells[2, size - 1] += 1
     return cells[:, :size].copy()
+
+
+@kernel
+def _cosines(
+    terms: Array,
+    idf: Array,
+    starts: Array,
+    communities: Array,
+    weights: Array,
+    community_count: int,
+) -> Array:
+    """The terms are sorted, so that each one's uses stand together."""
+    cosines, squares, count = np.zeros(community_count), 0.0, 0
+    for place in range(len(terms)):
+        term, count = terms[place], count + 1
+        if place + 1 == len(terms) or terms[place + 1] != term:
+            if term >= 0:
+                weight = np.sqrt(count) * idf[term]
+                squares += weight**2
+                for at in range(starts[term], starts[term + 1]):
+                    cosines[communities[at]] += weight * weights[at]
+            count = 0
+    return cosines / np.sqrt(squares) if squares else cosines

@@ -25,6 +25,12 @@ class Vocabulary(Part):
     term_keys: Array
     term_of_surface: Array
 
+    def entries(self) -> Iterable[tuple[str, str]]:
+        terms = list(self.terms)
+        return zip(
+            self.surfaces, map(terms.__getitem__, self.term_of_surface.tolist()), strict=True
+        )
+
 
 def write_vocabulary(folder: Path, entries: Iterable[tuple[str, str]]) -> None:
     """Number (surface, term) entries as they first appear, so that ids only ever grow."""

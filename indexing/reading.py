@@ -1,0 +1,72 @@
+"""The first stage of a build or an update: sources become shards, and faults are reported."""
+
+import json
+import pickle
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from xxhash import xxh3_64_hexdigest
+
+from indexing.article import Source
+from indexing.errors import InputError
+from indexing.progress import note, progress
+from indexing.runner import Runner, digest
+from indexing.stages.analyse import SKIPPED, Shard, write_shard
+
+_PLACES_SHOWN = 5
+
+
+def read(
+    runner: Runner, sources: Sequence[Source], language: str, base: Path | None = None
+) -> tuple[list[list[Path]], list[dict[str, Any]]]:
+    """Each source's shards, and its entry for the manifest. What `base` holds is left out."""
+    shards, summaries = [], []
+    for number, source in enumerate(sources):
+        inputs = number, language, base
+        tasks = (
+            runner.submit(
+                "shard",
+                write_shard,
+                batch,
+                *inputs,
+                # The batch counts too, since a file may change while it is read.
+                key=[source.fingerprint, place, xxh3_64_hexdigest(pickle.dumps(batch)), *inputs],
+            )
+            for place, batch in enumerate(source.batches())
+        )
+        with progress(f"Reading {source.name}"):
+            shards.append(list(runner.in_order(tasks)))
+        summaries.append(_summarise(source, shards[-1]))
+    return shards, summaries
+
+
+def origin_of(names: Sequence[str], sources: Sequence[Source]) -> str:
+    """A hash of where the sources are, whatever they hold today."""
+    places = [str(path.resolve()) if (path := Path(name)).exists() else name for name in names]
+    return digest(sorted(places), [source.fingerprint for source in sources if "-" in names])
+
+
+def _summarise(source: Source, shards: Sequence[Path]) -> dict[str, Any]:
+    skipped = Counter[str]()
+    places: dict[str, list[str]] = {}
+    articles = words = 0
+    for shard in map(Shard, shards):
+        articles += len(shard.lengths) + len(shard.unchanged)
+        words += int(shard.lengths.sum()) + len(shard.unchanged)
+        for place, reason in json.loads((shard.folder / SKIPPED).read_text()):
+            skipped[reason] += 1
+            if skipped[reason] <= _PLACES_SHOWN:
+                places.setdefault(reason, []).append(place)
+    for reason, count in skipped.items():
+        more = "; ..." if count > _PLACES_SHOWN else ""
+        note(f"Skipped {count:,} ({reason}): {'; '.join(places[reason])}{more}")
+    if not words:
+        raise InputError(f"{source.name} gave no articles with any words in them.")
+    return {
+        "name": source.name,
+        "fingerprint": source.fingerprint,
+        "articles": articles,
+        "skipped": skipped.total(),
+    }
