@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import os
 import sys
+import time
 import tomllib
 from importlib.metadata import version
 from pathlib import Path
@@ -30,7 +31,7 @@ class PackageFile(NamedTuple):
 
 def fetch_package(file: PackageFile) -> Path:
     """The file in the cache, fetched from the user's package index if need be."""
-    path = platformdirs.user_cache_path("relatedness") / "downloads" / file.name
+    path = cache_folder() / file.name
     if _has_hash(path, file.sha256):
         return path
     # These are slow to import, and a full cache needs neither.
@@ -40,7 +41,7 @@ def fetch_package(file: PackageFile) -> Path:
     finder = unearth.PackageFinder(index_urls=_index_urls(), ignore_compatibility=True)
     client = finder.session
     assert isinstance(client, httpx2.Client)
-    client.headers["User-Agent"] = _user_agent()
+    client.headers["User-Agent"] = user_agent()
     client.timeout = httpx2.Timeout(_TIMEOUT_SECONDS)
     client.follow_redirects = True
     try:
@@ -58,8 +59,19 @@ def fetch_package(file: PackageFile) -> Path:
     )
 
 
-def download(client: "Client", url: str, path: Path, sha256: str) -> None:
-    """Save `url` as `path`, which appears only when it is whole and has the hash."""
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("relatedness") / "downloads"
+
+
+def new_client() -> "Client":
+    import httpx2
+
+    headers = {"User-Agent": user_agent()}
+    return httpx2.Client(headers=headers, timeout=_TIMEOUT_SECONDS, follow_redirects=True)
+
+
+def download(client: "Client", url: str, path: Path, checksum: str) -> None:
+    """Save `url` as `path`, which appears only when it is whole and has that SHA-256 or SHA-1."""
     import httpx2
 
     unfinished = path.with_name(f"{path.name}.part")
@@ -68,21 +80,24 @@ def download(client: "Client", url: str, path: Path, sha256: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.with_name(f"{path.name}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if _has_hash(path, sha256):  # another process held the lock
+            if _has_hash(path, checksum):  # cached, perhaps by the last holder of the lock
                 return
             for _ in range(_ATTEMPTS):
                 try:
                     _append(client, url, unfinished)
                 except httpx2.HTTPStatusError as error:
                     reason = f"the server answered {error.response.status_code}"
+                    if error.response.status_code in (429, 503):
+                        wait = error.response.headers.get("Retry-After", "")
+                        time.sleep(min(int(wait) if wait.isdecimal() else 5, _TIMEOUT_SECONDS))
                 except httpx2.HTTPError as error:
                     reason = str(error) or type(error).__name__
                 else:
-                    if _has_hash(unfinished, sha256):
+                    if _has_hash(unfinished, checksum):
                         unfinished.replace(path)
                         return
                     unfinished.unlink()
-                    reason = f"its SHA-256 is not {sha256}"
+                    reason = f"its {_algorithm(checksum)} is not {checksum}"
     except OSError as error:
         raise RelatednessError(
             f"Cannot save {path}: {error.strerror}. Make room there, or set XDG_CACHE_HOME to a "
@@ -97,7 +112,7 @@ def download(client: "Client", url: str, path: Path, sha256: str) -> None:
 def _append(client: "Client", url: str, unfinished: Path) -> None:
     with unfinished.open("ab") as file:
         # Ranges count the bytes as sent, so they must not be compressed on the way.
-        headers = {"User-Agent": _user_agent(), "Accept-Encoding": "identity"}
+        headers = {"User-Agent": user_agent(), "Accept-Encoding": "identity"}
         if start := file.tell():
             headers["Range"] = f"bytes={start}-"
         with client.stream("GET", url, headers=headers, follow_redirects=True) as response:
@@ -113,15 +128,19 @@ def _append(client: "Client", url: str, unfinished: Path) -> None:
                     advance(file.write(chunk))
 
 
-def _has_hash(path: Path, sha256: str) -> bool:
+def _has_hash(path: Path, checksum: str) -> bool:
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+            return hashlib.file_digest(file, _algorithm(checksum)).hexdigest() == checksum
     except OSError:
         return False
 
 
-def _user_agent() -> str:
+def _algorithm(checksum: str) -> str:
+    return "SHA-1" if len(checksum) == 40 else "SHA-256"
+
+
+def user_agent() -> str:
     return f"relatedness/{version('relatedness')} (corpus download)"
 
 

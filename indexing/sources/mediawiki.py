@@ -1,0 +1,128 @@
+"""Articles from MediaWiki's XML dumps and exports, schemas 0.3 to 0.11."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal
+from xml.etree import ElementTree
+
+from xopen import xopen
+
+from indexing.article import BATCH_BYTES, Article, Batch, Redirect, Skipped, Source
+from indexing.errors import InputError
+from indexing.formats.wikitext import MAX_NESTING, Wiki
+from indexing.sources.files import fingerprint, reading
+
+MAX_PAGE_BYTES = 256_000_000
+
+_START = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<mediawiki[\s>]")
+_REDIRECT = re.compile(r"\s*#(\w+)\s*:?\s*\[\[([^\[\]|]*)")
+
+
+def is_dump(path: Path) -> bool:
+    """Whether this file, compressed or not, starts as a dump does."""
+    if not path.is_file():
+        return False
+    with reading(str(path)), xopen(path, "rb", threads=0) as file:
+        return bool(_START.match(file.read(4096)))
+
+
+def open_dump(paths: Sequence[Path], name: str, text: Literal["abstract", "full"]) -> Source:
+    """Open one dump, which may come in parts."""
+    batches = partial(_batches, [path.absolute() for path in paths], text == "abstract")
+    return Source(name, f"{fingerprint(paths)}-{text}", batches)
+
+
+def _batches(paths: list[Path], lead_only: bool) -> Iterator[Batch]:
+    for path in paths:
+        wiki, line = None, 1
+        for pages in _whole_pages(path):
+            wiki = wiki or _wiki(path, pages.partition(b"<page>")[0])
+            yield partial(_parse, wiki, lead_only, path.name, line, pages)
+            line += pages.count(b"\n")
+
+
+def _whole_pages(path: Path) -> Iterator[bytes]:
+    """Text in XML has its "<" escaped, so pages can be cut apart without being parsed."""
+    with reading(str(path)), xopen(path, "rb", threads=0) as file:
+        rest = file.read(4096)
+        if not _START.match(rest):
+            raise InputError(
+                f"{str(path)!r} is not a MediaWiki XML dump in UTF-8. "
+                "Give a pages-articles file, or one saved from Special:Export."
+            )
+        while True:
+            block = file.read(BATCH_BYTES)
+            pages, end, rest = (rest + block).rpartition(b"</page>")
+            if end:
+                yield pages + end
+            if len(rest) > MAX_PAGE_BYTES:
+                raise InputError(
+                    f"{str(path)!r} has a page of over {MAX_PAGE_BYTES:,} bytes. "
+                    "Use a dump without the pages' history, such as pages-articles."
+                )
+            if not block:
+                break
+    if b"</mediawiki>" not in rest or b"<page>" in rest:
+        raise InputError(f"{str(path)!r} is cut short: it lacks </mediawiki>. Copy it again.")
+
+
+def _wiki(path: Path, header: bytes) -> Wiki:
+    with reading(str(path)):
+        site = ElementTree.fromstring(header[header.index(b"<mediawiki") :] + b"</mediawiki>")
+        names = site.iterfind(".//{*}namespace")
+        namespaces = {name.text: int(name.attrib["key"]) for name in names if name.text}
+    return Wiki(namespaces, site.findtext(".//{*}case") != "case-sensitive")
+
+
+def _parse(
+    wiki: Wiki, lead_only: bool, file: str, line: int, pages: bytes
+) -> Iterator[Article | Redirect | Skipped]:
+    for piece in pages.split(b"</page>")[:-1]:
+        before, start, page = piece.partition(b"<page>")
+        line += before.count(b"\n")
+        place = f"{file}, line {line}"
+        line += page.count(b"\n")
+        try:
+            record = _record(wiki, lead_only, place, start + page + b"</page>")
+        except ElementTree.ParseError:
+            record = Skipped(place, "not valid XML")
+        except RecursionError:
+            record = Skipped(place, f"templates nested {MAX_NESTING} deep")
+        if record:
+            yield record
+
+
+def _record(
+    wiki: Wiki, lead_only: bool, place: str, xml: bytes
+) -> Article | Redirect | Skipped | None:
+    """None stands for a sound page that is not meant to be an article."""
+    page = ElementTree.fromstring(xml)
+    title = page.findtext("title", "").strip()
+    namespace = page.findtext("ns")  # the oldest schemas have none
+    if not (wiki.is_article_title(title) if namespace is None else namespace.strip() == "0"):
+        return None
+    if not title:
+        return Skipped(place, "empty title")
+    revisions = page.findall("revision")[::-1]
+    latest = max(revisions, key=lambda one: one.findtext("timestamp", ""), default=page)
+    if latest.findtext("model", "wikitext") != "wikitext":
+        return None
+    markup = latest.findtext("text", "")
+    marked, written = page.find("redirect"), _REDIRECT.match(markup)
+    if marked is not None or (written and written[1].upper() == "REDIRECT"):
+        # Only the text tells of a section, whose subject is not that of its article.
+        if written and "#" in written[2].replace("&#", ""):
+            return None
+        target = "" if marked is None else marked.get("title", "")
+        if not target and written:
+            target = wiki.title(written[2].lstrip(": "))
+        is_article = target and "#" not in target and wiki.is_article_title(target)
+        return Redirect(title, target) if is_article else None
+    content = wiki.read(markup, lead_only=lead_only)
+    if content.is_disambiguation or title.endswith("(disambiguation)"):
+        return None
+    if not content.text:
+        return Skipped(place, "empty text")
+    return Article(title, title, content.text, content.links, content.categories)

@@ -1,0 +1,125 @@
+"""Presets for Wikipedia's dumps: `simplewiki`, `dewiki`, `enwiki@2026-10-01` and so on."""
+
+import re
+from datetime import date
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from indexing.article import Source
+from indexing.download import cache_folder, download, new_client
+from indexing.errors import InputError, RelatednessError
+from indexing.progress import note
+from indexing.settings import BuildSettings
+from indexing.sources.mediawiki import open_dump
+
+if TYPE_CHECKING:
+    from httpx2 import Client
+
+_PRESET = re.compile(r"((?:simple|[a-z]{2,3}(?:_[a-z]+)*)wiki)(?:@(.*))?")
+_EXPORTS = "other/mediawiki_content_current"
+_CHECKSUM = re.compile(r"^([0-9a-f]{40}|[0-9a-f]{64}) [ *]?([\w./-]+\.bz2)\s*$", re.MULTILINE)
+_RECORD = "files.json"
+
+
+class _File(msgspec.Struct):
+    path: str  # below the server's address
+    checksum: str
+
+
+def is_preset(name: str) -> bool:
+    return bool(_PRESET.fullmatch(name))
+
+
+def open_preset(name: str, settings: BuildSettings) -> Source:
+    """Download the dump of the given date, or the newest complete one, unless it is cached."""
+    import httpx2
+
+    wiki, at, pinned = name.partition("@")
+    day = _day(name, pinned) if at else None
+    server, cache = settings.wikimedia_url.rstrip("/"), cache_folder() / wiki
+    cached = sorted(path.parent.name for path in cache.glob(f"{day or '*'}/{_RECORD}"))
+    with new_client() as client:
+        try:
+            found = None if day and cached else _find(client, server, wiki, day)
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            reason = str(error)
+            # A refusal's own message quotes the address, which may hold a password.
+            if isinstance(error, httpx2.HTTPStatusError):
+                reason = f"the server answered {error.response.status_code}"
+            if not cached:
+                raise RelatednessError(
+                    f"Cannot list the dumps of {wiki} ({reason}). Check the network and the "
+                    "setting wikimedia_url, or give the path of a dump."
+                ) from None
+            note(f"Cannot list the dumps of {wiki} ({reason}); using that of {cached[-1]}")
+            found = None
+        day, files = found or (cached[-1], _recorded(cache / cached[-1] / _RECORD))
+        paths = [cache / day / PurePosixPath(file.path).name for file in files]
+        for file, path in zip(files, paths, strict=True):
+            download(client, f"{server}/{file.path}", path, file.checksum)
+    if found:
+        # Written last, so that it marks a dump that is whole and needs no network.
+        (cache / day / f"{_RECORD}.part").write_bytes(msgspec.json.encode(files))
+        (cache / day / f"{_RECORD}.part").replace(cache / day / _RECORD)
+    text = settings.text or ("full" if wiki == "simplewiki" else "abstract")
+    return open_dump(paths, f"{wiki}@{day}", text)
+
+
+def _day(name: str, written: str) -> str:
+    try:
+        return date.fromisoformat(written).isoformat()
+    except ValueError:
+        raise InputError(f"{name!r} has no valid date. Write it as in enwiki@2026-10-01.") from None
+
+
+def _recorded(path: Path) -> list[_File]:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=list[_File])
+    except (OSError, msgspec.DecodeError) as error:
+        raise RelatednessError(f"Cannot read {path} ({error}). Delete it.") from error
+
+
+def _find(client: "Client", server: str, wiki: str, pinned: str | None) -> tuple[str, list[_File]]:
+    for day in [pinned] if pinned else _days(client, server, wiki):
+        if files := _classic(client, server, wiki, day) or _export(client, server, wiki, day):
+            return day, files
+    if pinned and (days := _days(client, server, wiki)):
+        raise InputError(
+            f"The server has no complete dump of {wiki!r} for {pinned}. "
+            f"Leave the date out, or try one of: {', '.join(days[:6])}."
+        )
+    raise InputError(
+        f"The server has no complete dump of {wiki!r}. "
+        f"Check its spelling, or write ./{wiki} for a file or folder."
+    )
+
+
+def _days(client: "Client", server: str, wiki: str) -> list[str]:
+    listings = _page(client, f"{server}/{wiki}/") + _page(client, f"{server}/{_EXPORTS}/{wiki}/")
+    days = re.findall(r'href="(?:[^"]*/)?(\d{4})-?(\d\d)-?(\d\d)/?"', listings)
+    return sorted({"-".join(day) for day in days}, reverse=True)
+
+
+def _classic(client: "Client", server: str, wiki: str, day: str) -> list[_File]:
+    """A file enters this list of checksums when its job is done."""
+    day = day.replace("-", "")
+    listing = _page(client, f"{server}/{wiki}/{day}/{wiki}-{day}-sha1sums.txt")
+    checksums = {name: checksum for checksum, name in _CHECKSUM.findall(listing)}
+    for kind in ("pages-articles-multistream", "pages-articles"):
+        if (name := f"{wiki}-{day}-{kind}.xml.bz2") in checksums:
+            return [_File(f"{wiki}/{day}/{name}", checksums[name])]
+    return []
+
+
+def _export(client: "Client", server: str, wiki: str, day: str) -> list[_File]:
+    """This list of checksums appears when all parts are done."""
+    folder = f"{_EXPORTS}/{wiki}/{day}/xml/bzip2"
+    listed = _CHECKSUM.findall(_page(client, f"{server}/{folder}/SHA256SUMS"))
+    return [_File(f"{folder}/{PurePosixPath(name).name}", checksum) for checksum, name in listed]
+
+
+def _page(client: "Client", url: str) -> str:
+    response = client.get(url)
+    return "" if response.status_code == 404 else response.raise_for_status().text
