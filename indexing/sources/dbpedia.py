@@ -1,0 +1,230 @@
+"""Articles from DBpedia's triples, which are joined on disk."""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from enum import IntEnum
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from urllib.parse import unquote
+
+from pyoxigraph import Literal, NamedNode
+
+from indexing.article import BATCH_BYTES, Article, Batch, Link, Redirect, Skipped, Source
+from indexing.download import cache_folder, download, new_client
+from indexing.errors import InputError, RelatednessError
+from indexing.formats.rdf import read_triples
+from indexing.settings import BuildSettings
+from indexing.sources.files import fingerprint, reading
+
+
+class Kind(IntEnum):
+    LONG_ABSTRACT = 0
+    SHORT_ABSTRACT = 1
+    LINK = 2
+    CATEGORY = 3
+    REDIRECT = 4
+    ANCHOR = 5
+    SKIPPED = 6
+
+
+Fact = tuple[str, int, str]  # a subject's IRI, a Kind and a value; or a place, SKIPPED and a reason
+
+PREDICATES = {
+    "http://dbpedia.org/ontology/abstract": Kind.LONG_ABSTRACT,
+    "http://dbpedia.org/property/abstract": Kind.LONG_ABSTRACT,
+    "http://www.w3.org/2000/01/rdf-schema#comment": Kind.SHORT_ABSTRACT,
+    "http://dbpedia.org/ontology/wikiPageWikiLink": Kind.LINK,
+    "http://dbpedia.org/property/wikilink": Kind.LINK,
+    "http://purl.org/dc/terms/subject": Kind.CATEGORY,
+    "http://www.w3.org/2004/02/skos/core#subject": Kind.CATEGORY,
+    "http://dbpedia.org/ontology/wikiPageRedirects": Kind.REDIRECT,
+    "http://dbpedia.org/property/redirect": Kind.REDIRECT,
+    "http://dbpedia.org/ontology/wikiPageWikiLinkText": Kind.ANCHOR,
+}
+
+_TEXTS = {Kind.LONG_ABSTRACT, Kind.SHORT_ABSTRACT, Kind.ANCHOR}
+_FILE_NAME = re.compile(r".*\.(ttl|nt|nq|tql)(\.(gz|bz2|bzip2|xz|zst))?", re.IGNORECASE)
+_NOT_AN_ARTICLE = re.compile(
+    r"(Category|File|Image|Template|Wikipedia|Portal|Help):\S"
+    r"|\w+:\S.*\.(?i:jpe?g|png|svg|gif|tiff?|og[gv]|webm|pdf)$"
+)
+_PRESET_FILES = (
+    "text/long-abstracts/2022.12.01/long-abstracts_lang={}.ttl.bz2",
+    "generic/wikilinks/2022.12.01/wikilinks_lang={}.ttl.bz2",
+    "generic/categories/2022.12.01/categories_lang={}_articles.ttl.bz2",
+    "generic/redirects/2022.12.01/redirects_lang={}_transitive.ttl.bz2",
+    "generic/anchor-text/2021.06.01/anchor-text_lang=en.ttl.bz2",
+)
+
+# The files do not say which page an anchor is on, so it cannot go on a link. It becomes an alias
+# if it is used three times or more, and nine times in ten for the one target.
+_JOIN = f"""
+CREATE TABLE redirects (name PRIMARY KEY, target) WITHOUT ROWID;
+INSERT INTO redirects
+    SELECT subject, min(value) FROM facts WHERE kind = {Kind.REDIRECT} GROUP BY subject;
+CREATE TABLE final (name PRIMARY KEY, target) WITHOUT ROWID;
+INSERT INTO final
+    SELECT a.name, coalesce(c.target, b.target, a.target) FROM redirects a
+    LEFT JOIN redirects b ON b.name = a.target LEFT JOIN redirects c ON c.name = b.target;
+CREATE TABLE aliases AS SELECT target, anchor FROM (
+    SELECT coalesce(target, subject) AS target, min(value) AS anchor, count(*) AS uses,
+        sum(count(*)) OVER (PARTITION BY lower(value)) AS all_uses
+    FROM facts LEFT JOIN final ON name = subject WHERE kind = {Kind.ANCHOR}
+    GROUP BY lower(value), coalesce(target, subject)
+) WHERE uses >= 3 AND uses >= 0.9 * all_uses;
+"""
+_BY_SUBJECT = f"""
+SELECT * FROM (
+    SELECT * FROM facts WHERE kind <= {Kind.CATEGORY}
+    UNION ALL SELECT target, {Kind.REDIRECT}, name FROM final
+    UNION ALL SELECT target, {Kind.ANCHOR}, anchor FROM aliases
+) ORDER BY 1
+"""
+
+
+def is_rdf(path: Path) -> bool:
+    return bool(_FILE_NAME.fullmatch(path.name))
+
+
+def open_files(paths: Sequence[Path], name: str, settings: BuildSettings) -> Source:
+    """Open files of triples, whose names and order do not matter."""
+    files = {fingerprint([path]): path.absolute() for path in paths}
+    ordered = [files[content] for content in sorted(files)]
+
+    def batches() -> Iterator[Batch]:
+        with closing(spool(_facts(ordered, settings.language))) as database:
+            if not has_abstracts(database):
+                raise InputError(
+                    f"{name!r} has no abstracts in the language {settings.language!r}. "
+                    "Add DBpedia's file of long or short abstracts, or set --language."
+                )
+            yield from joined(database)
+
+    return Source(name, "+".join(sorted(files)), batches)
+
+
+def open_preset(settings: BuildSettings) -> Source:
+    """Download the last release of the files, in the chosen language."""
+    paths = []
+    with new_client() as client:
+        for template in _PRESET_FILES:
+            if "{}" in template or settings.language == "en":
+                file = template.format(settings.language)
+                *_, release, name = file.split("/")
+                paths.append(cache_folder() / f"dbpedia-{release}-{name}")
+                url = f"{settings.dbpedia_url.rstrip('/')}/dbpedia/{file}"
+                # No hash is known, but bzip2 checks each block as it is read.
+                download(client, url, paths[-1], None)
+    return open_files(paths, "dbpedia", settings)
+
+
+def fact(subject: str, kind: Kind, value: str) -> Fact:
+    """Releases differ in what they percent-encode, so IRIs are compared decoded."""
+    return unquote(subject), int(kind), value.strip() if kind in _TEXTS else unquote(value)
+
+
+def spool(facts: Iterable[Fact]) -> sqlite3.Connection:
+    """Write the facts to a nameless file, which even a killed build does not leave behind."""
+    database = sqlite3.connect("", check_same_thread=False)
+    with _scratch_space():
+        database.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA cache_size = -64000;"
+            "CREATE TABLE facts (subject, kind, value);"
+        )
+        database.executemany("INSERT INTO facts VALUES (?, ?, ?)", facts)
+        database.executescript(_JOIN)
+    return database
+
+
+def has_abstracts(database: sqlite3.Connection) -> bool:
+    query = f"SELECT 1 FROM facts WHERE kind <= {Kind.SHORT_ABSTRACT} LIMIT 1"
+    return database.execute(query).fetchone() is not None
+
+
+def joined(database: sqlite3.Connection) -> Iterator[Batch]:
+    """The spooled facts as batches, in an order that does not depend on how they came."""
+    with _scratch_space():
+        skipped = database.execute(f"SELECT subject, value FROM facts WHERE kind = {Kind.SKIPPED}")
+        while rows := skipped.fetchmany(10_000):
+            yield partial(list, [Skipped(*row) for row in rows])
+        pages, size = [], 0
+        for _, group in groupby(database.execute(_BY_SUBJECT), itemgetter(0)):
+            facts = list(group)
+            if min(map(itemgetter(1), facts)) <= Kind.SHORT_ABSTRACT:
+                pages.append(facts)
+                size += sum(map(len, map(itemgetter(2), facts)))
+            if size >= BATCH_BYTES:
+                yield partial(_articles, pages)
+                pages, size = [], 0
+        if pages:
+            yield partial(_articles, pages)
+
+
+@contextmanager
+def _scratch_space() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise RelatednessError(
+            f"Cannot join the triples on disk: {error}. Set TMPDIR to a folder with more room."
+        ) from error
+
+
+def _facts(paths: Sequence[Path], language: str) -> Iterator[Fact]:
+    kinds = {NamedNode(predicate): kind for predicate, kind in PREDICATES.items()}
+    for path in paths:
+        with reading(str(path)):
+            for triple in read_triples(path):
+                if isinstance(triple, Skipped):
+                    yield triple.place, Kind.SKIPPED, triple.reason
+                    continue
+                kind, subject, value = kinds.get(triple.predicate), triple.subject, triple.object
+                if kind is None or not isinstance(subject, NamedNode):
+                    continue
+                # Ontologies have comments too.
+                if kind is Kind.SHORT_ABSTRACT and "/resource/" not in subject.value:
+                    continue
+                if kind not in _TEXTS:
+                    if isinstance(value, NamedNode):
+                        yield fact(subject.value, kind, value.value)
+                elif isinstance(value, Literal):
+                    tag = (value.language or language).lower()
+                    if f"{tag}-".startswith(f"{language}-"):
+                        yield fact(subject.value, kind, value.value)
+
+
+def _articles(pages: list[list[Fact]]) -> Iterator[Article | Redirect | Skipped]:
+    for facts in pages:
+        subject = facts[0][0]
+        values: dict[int, list[str]] = {kind: [] for kind in Kind}
+        for _, kind, value in sorted(set(facts)):
+            if value:
+                values[kind].append(value)
+        title = _title(subject)
+        texts = values[Kind.LONG_ABSTRACT] or values[Kind.SHORT_ABSTRACT]
+        if not (title and texts):
+            yield Skipped(subject, "empty text" if title else "empty title")
+            continue
+        categories = values[Kind.CATEGORY]
+        # A page's categories are among its links, under a prefix that differs by language.
+        targets = [_title(target) for target in values[Kind.LINK] if target not in categories]
+        yield Article(
+            title,
+            title,
+            max(texts, key=len),
+            [Link(target) for target in targets if target and not _NOT_AN_ARTICLE.match(target)],
+            [_title(category).split(":", 1)[-1] for category in categories],
+            [anchor for anchor in values[Kind.ANCHOR] if anchor.lower() != title.lower()],
+        )
+        for name in values[Kind.REDIRECT]:
+            yield Redirect(_title(name), title)
+
+
+def _title(iri: str) -> str:
+    # A title may hold a slash, as AC/DC does.
+    name = iri.partition("/resource/")[2].partition("#")[0] or re.split("[/#]", iri)[-1]
+    return name.replace("_", " ").strip()

@@ -1,0 +1,113 @@
+import bz2
+import pickle
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+from indexing.article import Article, Link, Redirect, Skipped
+from indexing.errors import InputError
+from indexing.settings import BuildSettings
+from indexing.sources import dbpedia
+
+R, DBO = "http://dbpedia.org/resource/", "http://dbpedia.org/ontology/"
+COMMENT = "http://www.w3.org/2000/01/rdf-schema#comment"
+FILES = {
+    "long-abstracts": f"""<{R}AC/DC> <{DBO}abstract> "A rock band."@en .
+<{R}AC/DC> <{DBO}abstract> "Eine Band aus Australien."@de .
+<{R}AC/DC> <{COMMENT}> "A short abstract, though longer."@en .
+<{R}Caf%C3%A9> <{COMMENT}> "Serves coffee."@en-GB .
+<{DBO}Band> <{COMMENT}> "A class."@en .
+""",
+    "wikilinks": f"""<{R}AC/DC> <{DBO}wikiPageWikiLink> <{R}Hard_rock> .
+<{R}Café> <{DBO}wikiPageWikiLink> <{R}AC/DC> .
+<{R}AC/DC> <{DBO}wikiPageWikiLink> <{R}File:Stage.jpg> .
+<http://de.dbpedia.org/resource/AC/DC> <{DBO}wikiPageWikiLink> <{R}Gitarre> .
+""",
+    "categories": f"<{R}AC/DC> <http://purl.org/dc/terms/subject> <{R}Category:Rock_bands> .\n",
+    "redirects": f"""<{R}ACDC> <{DBO}wikiPageRedirects> <{R}AC/DC> .
+<{R}Acdc> <{DBO}wikiPageRedirects> <{R}ACDC> .
+""",
+    "anchor-text": "".join(
+        f'<{R}{target}> <{DBO}wikiPageWikiLinkText> "{anchor}"@en .\n' * uses
+        for target, anchor, uses in [
+            ("AC/DC", "Acca Dacca", 2),
+            ("ACDC", "Acca Dacca", 1),
+            ("AC/DC", "rare", 2),
+            ("AC/DC", "the band", 5),
+            ("Queen", "The band", 5),
+        ]
+    ),
+}
+EXPECTED = [
+    Article("AC/DC", "AC/DC", "A rock band.", [Link("Hard rock")], ["Rock bands"], ["Acca Dacca"]),
+    Redirect("ACDC", "AC/DC"),
+    Redirect("Acdc", "AC/DC"),
+    Article("Café", "Café", "Serves coffee.", [Link("AC/DC")], [], []),
+]
+
+
+@pytest.fixture
+def paths(tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / f"{name}.ttl.bz2").write_bytes(bz2.compress(text.encode()))
+    return sorted(tmp_path.iterdir())
+
+
+def records(source):
+    return [record for batch in source.batches() for record in pickle.loads(pickle.dumps(batch))()]
+
+
+def test_files_are_joined_in_any_order(paths, monkeypatch):
+    monkeypatch.setattr(dbpedia, "BATCH_BYTES", 1)
+    one, other = (dbpedia.open_files(p, "x", BuildSettings()) for p in (paths, paths[::-1]))
+    assert records(one) == records(other) == EXPECTED
+    assert one.fingerprint == other.fingerprint
+    assert one.fingerprint != dbpedia.open_files(paths[1:], "x", BuildSettings()).fingerprint
+
+
+def test_only_the_chosen_language_is_read(paths):
+    found = records(dbpedia.open_files(paths, "x", BuildSettings(language="de")))
+    assert [r.text for r in found if isinstance(r, Article)] == ["Eine Band aus Australien."]
+    with pytest.raises(InputError, match="no abstracts in the language 'fr'"):
+        records(dbpedia.open_files(paths, "x", BuildSettings(language="fr")))
+
+
+def test_a_bad_line_is_reported(paths, tmp_path):
+    (bad := tmp_path / "bad.nt").write_text("oops\n" + FILES["categories"])
+    found = records(dbpedia.open_files([*paths, bad], "x", BuildSettings()))
+    assert found == [Skipped(f"{bad}, line 1", "not a valid triple"), *EXPECTED]
+
+
+def test_a_truncated_file_fails(paths):
+    paths[0].write_bytes(paths[0].read_bytes()[:-8])
+    with pytest.raises(InputError, match="cut short"):
+        records(dbpedia.open_files(paths, "x", BuildSettings()))
+
+
+def test_names():
+    assert all(dbpedia.is_rdf(Path(name)) for name in ("a.TTL", "a_lang=en.ttl.bzip2", "a.nt.gz"))
+    assert not dbpedia.is_rdf(Path("a.xml.bz2"))
+
+
+def test_the_preset_is_downloaded_once(tmp_path, monkeypatch):
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            body = bz2.compress(FILES[self.path.split("/")[-3]].encode())
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        settings = BuildSettings(dbpedia_url=f"http://127.0.0.1:{server.server_port}")
+        found = [records(dbpedia.open_preset(settings)) for _ in range(2)]
+        server.shutdown()
+    assert found == [EXPECTED, EXPECTED]
+    assert len(asked) == len(FILES)
