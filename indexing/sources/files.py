@@ -1,13 +1,18 @@
 """What all sources that read files share."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import xxhash
 
+from indexing.article import BATCH_BYTES, Article, Batch, Skipped
 from indexing.errors import InputError, RelatednessError
+
+Piece = TypeVar("Piece")
 
 
 def fingerprint(paths: Iterable[Path]) -> str:
@@ -34,3 +39,20 @@ def reading(name: str) -> Iterator[None]:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"Cannot read {name!r}: {error.strerror}.") from error
         raise InputError(f"{name!r} is cut short or damaged ({error}). Copy it again.") from error
+
+
+def in_batches(
+    parse: Callable[[list[Piece]], Iterable[Article | Skipped]],
+    pieces: Iterable[Piece],
+    size_of: Callable[[Piece], int],
+) -> Iterator[Batch]:
+    """Gather pieces of input, for a worker to parse, until they fill a batch."""
+    gathered, size = [], 0
+    for piece in pieces:
+        gathered.append(piece)
+        size += size_of(piece)
+        if size >= BATCH_BYTES:
+            yield partial(parse, gathered)
+            gathered, size = [], 0
+    if gathered:
+        yield partial(parse, gathered)

@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -18,12 +18,12 @@ from xopen import xopen
 
 from indexing.article import BATCH_BYTES, Article, Batch, Link, Skipped, Source
 from indexing.errors import InputError
-from indexing.progress import note
-from indexing.sources.files import fingerprint, reading
+from indexing.sources.files import fingerprint, in_batches, reading
 
 MAX_LINE_BYTES = 64_000_000
 
-_FILE_NAME = re.compile(r"(.*\.(jsonl?|ndjson)|wiki_\d+)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
+_FILE_NAME = re.compile(r"(.*\.(jsonl|ndjson)|wiki_\d+)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
+_VAGUE_NAME = re.compile(r".*\.(json|txt)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
 _ANCHOR = re.compile(r'<a href="([^"<>]*)">([^<]*)</a>')
 _LEFTOVER_TAG = re.compile(
     r"</?(br|ref|poem|div|span|section|nowiki|onlyinclude|includeonly|templatestyles)\b[^<>]*>"
@@ -31,18 +31,27 @@ _LEFTOVER_TAG = re.compile(
 _WEB_ADDRESS = re.compile(r"(\w+:)?//|mailto:")
 
 
-def open_jsonl(name: str) -> Source:
-    """Open a file, the JSON Lines files in and below a folder, or `-`."""
-    path = Path(name).expanduser()
-    with reading(name):
-        if name == "-":
-            return _spooled("standard input", sys.stdin.buffer)
-        if path.is_dir():
-            return _source(path.resolve().name, _files_in(path))
-        if path.is_file():
-            return _source(path.name, {name: path.absolute()})
-        with path.open("rb") as pipe:
-            return _spooled(name, pipe)
+def is_jsonl(path: Path) -> bool:
+    """Going by the file's name or, where other files have such names, by its first record."""
+    if not _VAGUE_NAME.fullmatch(path.name):
+        return bool(_FILE_NAME.fullmatch(path.name))
+    with xopen(path, "rb", threads=0) as file:
+        lines = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
+        first = next(filter(None, (line.lstrip(codecs.BOM_UTF8).strip() for line in lines)), b"")
+    return first.startswith(b"{") and b'"title"' in first and b'"text"' in first
+
+
+def open_files(paths: Sequence[Path], name: str) -> Source:
+    files = {str(path): path.absolute() for path in paths}
+    return Source(name, fingerprint(paths), partial(_batches, files))
+
+
+def open_stream(name: str) -> Source:
+    """Open a named pipe, or `-`."""
+    if name == "-":
+        return _spooled("standard input", sys.stdin.buffer)
+    with Path(name).open("rb") as pipe:
+        return _spooled(name, pipe)
 
 
 def _spooled(name: str, stream: BinaryIO) -> Source:
@@ -54,31 +63,9 @@ def _spooled(name: str, stream: BinaryIO) -> Source:
         except BaseException:
             path.unlink()
             raise
-    source = _source(name, {name: path})
+    source = Source(name, fingerprint([path]), partial(_batches, {name: path}))
     weakref.finalize(source.batches, path.unlink, missing_ok=True)
     return source
-
-
-def _files_in(folder: Path) -> dict[str, Path]:
-    visible = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and not path.is_dir()
-    ]
-    files = {str(path): path.absolute() for path in visible if _FILE_NAME.fullmatch(path.name)}
-    if not files:
-        raise InputError(
-            f"The folder {str(folder)!r} has no files named *.jsonl, *.ndjson, *.json or wiki_00. "
-            "Rename the files, or give their own paths."
-        )
-    if others := [path for path in visible if str(path) not in files]:
-        note(f"Leaving out {len(others)} file(s) not named as JSON Lines, such as {others[0]}")
-    return files
-
-
-def _source(name: str, files: dict[str, Path]) -> Source:
-    return Source(name, fingerprint(files.values()), partial(_batches, files))
 
 
 class _Block(NamedTuple):
@@ -88,16 +75,8 @@ class _Block(NamedTuple):
 
 
 def _batches(files: dict[str, Path]) -> Iterator[Batch]:
-    blocks, size = [], 0
-    for name, path in files.items():
-        for block in _blocks(name, path):
-            blocks.append(block)
-            size += len(block.lines)
-            if size >= BATCH_BYTES:
-                yield partial(_parse, blocks)
-                blocks, size = [], 0
-    if blocks:
-        yield partial(_parse, blocks)
+    blocks = (block for name, path in files.items() for block in _blocks(name, path))
+    return in_batches(_parse, blocks, lambda block: len(block.lines))
 
 
 def _blocks(name: str, path: Path) -> Iterator[_Block]:
@@ -122,7 +101,8 @@ def _check_start(name: str, lines: bytes) -> None:
     if lines.strip() and not re.search(rb'(?m)^[ \t]*\{[ \t]*"', lines):
         raise InputError(
             f"{name!r} is not JSON Lines in UTF-8. Each line should be an object such as "
-            '{"title": "Java", "text": "..."}; WikiExtractor writes these when given --json.'
+            '{"title": "Java", "text": "..."}; WikiExtractor writes these when given --json. '
+            "Other documents are known by their names: .txt, .md, .csv, .tsv or .xlsx."
         )
 
 

@@ -5,6 +5,7 @@ import json
 import lzma
 import pickle
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from indexing.article import Article, Link, Skipped
 from indexing.errors import InputError
+from indexing.settings import BuildSettings
 from indexing.sources import jsonl, open_sources
 
 JAVA = b'{"title": "Java", "text": "An island."}\n'
@@ -22,8 +24,12 @@ BOTH = [
 ]
 
 
+def opened(*names):
+    return open_sources([str(name) for name in names], BuildSettings(), Path("store"))
+
+
 def read(*names):
-    sources = open_sources([str(name) for name in names])
+    sources = opened(*names)
     batches = [pickle.dumps(batch) for source in sources for batch in source.batches()]
     return [item for batch in batches for item in pickle.loads(batch)()]
 
@@ -147,12 +153,12 @@ def test_an_endless_line_is_refused(save, monkeypatch):
 def test_nothing_to_read(tmp_path):
     for name, message in [(tmp_path / "gone", "no file"), (tmp_path, "no files"), ("", "empty")]:
         with pytest.raises(InputError, match=message):
-            open_sources([str(name)])
+            opened(name)
 
 
 def test_the_fingerprint_follows_content_not_path(save):
     paths = save(JAVA, "a.jsonl"), save(JAVA, "b/c.jsonl").parent, save(BALI, "d.jsonl")
-    first, moved, changed = (s.fingerprint for s in open_sources([str(path) for path in paths]))
+    first, moved, changed = (s.fingerprint for s in opened(*paths))
     assert first == moved != changed
 
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from indexing.article import Article, Link
-from indexing.sources import open_sources, starter
+from indexing.sources import starter
 
 DATABASE = {
     "lexnames": ["00\tadj.all\t3", "05\tnoun.animal\t1", "38\tverb.motion\t2"],
@@ -49,7 +49,7 @@ def articles(tmp_path, monkeypatch):
         monkeypatch.setattr(starter, name, file._replace(sha256=sha256))
     return [
         {a.id: a for batch in source.batches() for a in pickle.loads(pickle.dumps(batch))()}
-        for source in open_sources(["starter"])
+        for source in starter.open_starter()
     ]
 
 
