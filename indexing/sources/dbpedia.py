@@ -61,7 +61,8 @@ _PRESET_FILES = (
 )
 
 # The files do not say which page an anchor is on, so it cannot go on a link. It becomes an alias
-# if it is used three times or more, and nine times in ten for the one target.
+# if it is used three times or more, and nine times in ten for the one target, unless it
+# only spells out a link to a section.
 _JOIN = f"""
 CREATE TABLE redirects (name PRIMARY KEY, target) WITHOUT ROWID;
 INSERT INTO redirects
@@ -75,7 +76,7 @@ CREATE TABLE aliases AS SELECT target, anchor FROM (
         sum(count(*)) OVER (PARTITION BY lower(value)) AS all_uses
     FROM facts LEFT JOIN final ON name = subject WHERE kind = {Kind.ANCHOR}
     GROUP BY lower(value), coalesce(target, subject)
-) WHERE uses >= 3 AND uses >= 0.9 * all_uses;
+) WHERE uses >= 3 AND uses >= 0.9 * all_uses AND anchor NOT LIKE '%_#_%';
 """
 _BY_SUBJECT = f"""
 SELECT * FROM (

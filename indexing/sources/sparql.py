@@ -16,7 +16,7 @@ from SPARQLWrapper import JSON, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException, URITooLong
 
 from indexing.article import Source
-from indexing.download import new_client
+from indexing.download import user_agent
 from indexing.errors import InputError, RelatednessError
 from indexing.progress import note, progress
 from indexing.settings import BuildSettings
@@ -152,9 +152,7 @@ class _Endpoint:
                 "percent-encode any @, /, ? or # in a password or parameter."
             )
         self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-        with new_client() as downloader:
-            agent = downloader.headers["User-Agent"]
-        self._client = _Client(self.name, returnFormat=JSON, agent=agent)
+        self._client = _Client(self.name, returnFormat=JSON, agent=user_agent())
         self._client.setTimeout(_TIMEOUT_SECONDS)
         self._client.setCredentials(unquote(parts.username or ""), unquote(parts.password or ""))
         for parameter, value in parse_qsl(parts.query):

@@ -35,6 +35,7 @@ FILES = {
             ("AC/DC", "Acca Dacca", 2),
             ("ACDC", "Acca Dacca", 1),
             ("AC/DC", "rare", 2),
+            ("AC/DC", "AC/DC#History", 3),
             ("AC/DC", "the band", 5),
             ("Queen", "The band", 5),
         ]
