@@ -31,7 +31,7 @@ _ELSEWHERE = re.compile(r"[\w+.-]+:|//")
 
 def read_markdown(path: str, source: str) -> Article:
     """`path` is the id, which links start from. The title is empty if the file states none."""
-    fields, body = _front_matter(source.replace("\r\n", "\n").lstrip("\n"))
+    fields, body = _front_matter(re.sub(r"\r\n?", "\n", source).lstrip("\n"))
     titles, blocks = _strings(fields.get("title")), []
     links: list[Link] = []
     tokens = _PARSER.parse(body)

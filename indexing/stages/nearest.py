@@ -14,7 +14,7 @@ from indexing.store.arrays import starts_of
 from indexing.store.vocabulary import Vocabulary
 
 NEIGHBOURS = 5
-_TERMS = 32
+_TERMS = 64
 _ARTICLES_PER_TERM = 256
 
 
@@ -96,7 +96,9 @@ def _weigh(
 
 
 @kernel
-def _postings(live: Array, terms: Array, weights: Array, starts: Array) -> tuple[Array, ...]:
+def _postings(
+    live: Array, terms: Array, weights: Array, starts: Array
+) -> tuple[Array, Array, Array, Array]:
     """For each term, the articles in which it weighs most. Unused places have no weight."""
     holders, held = np.zeros(starts[-1], np.int32), np.zeros(starts[-1], np.float32)
     ends = starts[:-1].copy()

@@ -25,6 +25,7 @@ def test_markup_is_removed(source, text):
     "source, title",
     [
         ("---\r\nTitle: No\r\n---\r\n# Heading", "No"),
+        ("---\rtitle: Java\r---\rText", "Java"),
         ('+++\ntitle = "Java"\n+++\nText', "Java"),
         ("---\ntitle: a: [\n---\n# *Java*", "Java"),
         ("Java\n====\nText", "Java"),

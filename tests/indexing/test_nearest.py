@@ -44,7 +44,7 @@ def test_matches_brute_force(tmp_path, seed):
 
 def test_topics_survive_the_caps_on_any_number_of_cores(tmp_path, monkeypatch):
     random = np.random.default_rng(0)
-    texts = [" ".join(f"t{n % 2}w{w}" for w in random.integers(60, size=90)) for n in range(1400)]
+    texts = [" ".join(f"t{n % 2}w{w}" for w in random.integers(99, size=200)) for n in range(1400)]
     sources, targets = links(tmp_path, texts)
     assert len(sources) == 1400 * nearest.NEIGHBOURS
     assert (sources % 2 == targets % 2).all()
