@@ -1,10 +1,16 @@
 """Runs stages, here or on an executor, each into a folder named by the hash of its inputs."""
 
 import json
+import logging
+import os
+import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +18,9 @@ from xxhash import xxh3_64_hexdigest
 
 from communities.compiled import CORES
 from indexing import analyser
+from indexing.errors import InputError, RelatednessError
 from indexing.settings import BuildSettings
-from indexing.store.folders import make_folder
+from indexing.store.folders import draft_folder, make_folder
 from indexing.store.manifest import FORMAT_VERSION
 
 Stage = Callable[..., None]  # takes the folder to fill, then its inputs
@@ -22,6 +29,9 @@ Stage = Callable[..., None]  # takes the folder to fill, then its inputs
 _TEMPORARY = {"shard", "text", "links"}
 # loky would take Java's heap and the mapped files for a leak, and keep restarting its workers.
 _WORKER_VARIABLES = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+_CONNECT_SECONDS = 10
+_FIRST_WORKER_SECONDS = 120
+_RESUME = "Run the command again: it resumes from the last finished stage."
 
 
 def digest(*inputs: object) -> str:
@@ -40,7 +50,9 @@ class Runner:
     def submit(self, kind: str, stage: Stage, *inputs: Any, key: object = None) -> Future[Path]:
         """`key` stands for inputs that cannot be hashed."""
         target = self._target(kind, key or inputs)
-        return self._executor.submit(make_folder, target, self._root / "work", stage, *inputs)
+        # Given the inputs as arguments, Dask would search them for tasks of its own.
+        task = partial(make_folder, target, self._root / "work", stage, *inputs)
+        return self._executor.submit(task)
 
     def in_order(self, submitting: Iterable[Future[Path]]) -> Iterator[Path]:
         """Draw only a few tasks ahead of the results, so that waiting input stays small."""
@@ -55,20 +67,104 @@ class Runner:
         return self._root / ("work" if kind in _TEMPORARY else "parts") / f"{kind}-{digest(inputs)}"
 
 
+def running(root: Path, settings: BuildSettings) -> AbstractContextManager[Runner]:
+    if settings.scheduler:
+        return _on_cluster(root, settings.scheduler)
+    workers = settings.workers or CORES
+    return _in_thread(root) if workers == 1 else _in_processes(root, workers)
+
+
 @contextmanager
-def running(root: Path, settings: BuildSettings) -> Iterator[Runner]:
+def _in_thread(root: Path) -> Iterator[Runner]:
+    threads = ThreadPoolExecutor(1)
+    try:
+        yield Runner(root, threads, 1)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _in_processes(root: Path, workers: int) -> Iterator[Runner]:
     from loky import ProcessPoolExecutor
 
-    workers = settings.workers or CORES
-    if workers == 1:
-        threads = ThreadPoolExecutor(1)
-        try:
-            yield Runner(root, threads, 1)
-        finally:
-            threads.shutdown(cancel_futures=True)
-        return
-    processes = ProcessPoolExecutor(workers, env=_WORKER_VARIABLES)
+    processes = ProcessPoolExecutor(
+        workers, env=_WORKER_VARIABLES, initializer=_end_with, initargs=(os.getpid(),)
+    )
     try:
         yield Runner(root, processes, workers)
+    except BrokenExecutor as error:
+        raise RelatednessError(
+            f"A worker process died. If memory ran out, lower --workers from {workers}. {_RESUME}"
+        ) from error
     finally:
         processes.shutdown(kill_workers=True)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed outright cannot stop its workers, so they watch it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _on_cluster(root: Path, address: str) -> Iterator[Runner]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install 'relatedness[dask]'.") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise RelatednessError(
+            f"No Dask scheduler answers at {address!r}. Give its address as tcp://HOST:PORT."
+        ) from error
+    with _quiet("distributed.client"), client:
+        _check_workers(client, root, address)
+        try:
+            yield Runner(root, client.get_executor(pure=False), sum(client.nthreads().values()))
+        except KilledWorker as error:
+            raise RelatednessError(
+                f"Several Dask workers died on one task. Give each more memory. {_RESUME}"
+            ) from error
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise RelatednessError(f"The scheduler at {address!r} was lost. {_RESUME}") from error
+
+
+@contextmanager
+def _quiet(name: str) -> Iterator[None]:
+    """Dask would log tracebacks for failures that we report in a line."""
+    logger = logging.getLogger(name)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+def _check_workers(client: Any, root: Path, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
+    except TimeoutError:
+        raise RelatednessError(
+            f"The scheduler has no workers. Start some with: dask worker {address}"
+        ) from None
+    with draft_folder(root / "work") as marker:
+        for worker, view in client.run(_view_of, marker, on_error="return").items():
+            if view != _view_of(marker):
+                raise RelatednessError(
+                    f"The Dask worker {worker} cannot take part. Each worker needs this release "
+                    f"of relatedness, and the right to write to {root} under that same path."
+                )
+
+
+def _view_of(folder: Path) -> tuple[str, bool]:
+    return digest(), os.access(folder, os.W_OK)

@@ -2,52 +2,77 @@
 
 import json
 import os
+import re
 import shutil
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any, cast
 
+import msgspec
 from xxhash import xxh3_128
 
 from indexing.store.manifest import Checksums
 
 _SEAL = "checksums.json"
-PARTIAL = ".partial"
+_NO_SEAL = OSError, ValueError, msgspec.DecodeError
+_DRAFT = re.compile(r"[0-9a-f]{32}\.partial")
 
 
 def make_folder(target: Path, work: Path, write: Callable[..., None], *arguments: Any) -> Path:
     """Call `write(folder, *arguments)`, unless an earlier run left the target in good order."""
     if is_sound(target):
         return target
-    partial = work / f"{uuid.uuid4().hex}{PARTIAL}"
-    partial.mkdir()
-    try:
-        write(partial, *arguments)
-        checksums = {file.name: checksum(file) for file in sorted(partial.iterdir())}
-        (partial / _SEAL).write_text(json.dumps(checksums))
-        # A worker that was given up for lost may have finished the same task meanwhile.
-        if not is_sound(target):
-            _put_in_place(partial, target)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+    with draft_folder(work) as draft:
+        write(draft, *arguments)
+        checksums = {file.name: checksum(file) for file in sorted(draft.iterdir())}
+        (draft / _SEAL).write_text(json.dumps(checksums))
+        try:
+            draft.rename(target)
+        except OSError:
+            if not target.is_dir():
+                raise
+            # A worker that was given up for lost may have finished the same task meanwhile.
+            if not is_sound(target):
+                _repair(target, draft)
     return target
 
 
-def _put_in_place(partial: Path, target: Path) -> None:
+@contextmanager
+def draft_folder(work: Path) -> Iterator[Path]:
+    """An empty folder that is deleted afterwards or, after a kill, by the next writer."""
+    draft = _draft_name(work)
+    draft.mkdir()
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_drafts(work: Path) -> None:
+    for draft in list(work.iterdir()):
+        if _DRAFT.fullmatch(draft.name):
+            # Renamed first, or a cluster's worker that still fills it could seal half of it.
+            with suppress(OSError):
+                shutil.rmtree(draft.rename(_draft_name(work)))
+
+
+def _draft_name(work: Path) -> Path:
+    return work / f"{uuid.uuid4().hex}.partial"
+
+
+def _repair(target: Path, draft: Path) -> None:
+    """File by file, since the target may also hold files that are not ours. The seal goes last."""
     remove_folder(target)
-    if not target.exists():
-        partial.rename(target)
-        return
-    # It holds files that are not ours to delete. The seal goes last.
-    for name in [*sealed_checksums(partial), _SEAL]:
-        (partial / name).replace(target / name)
+    target.mkdir(exist_ok=True)
+    for name in [*sealed_checksums(draft), _SEAL]:
+        (draft / name).replace(target / name)
 
 
 def sealed_checksums(folder: Path) -> Checksums:
-    return cast(Checksums, json.loads((folder / _SEAL).read_bytes()))
+    return msgspec.json.decode((folder / _SEAL).read_bytes(), type=Checksums)
 
 
 def checksum(file: Path) -> tuple[int, str]:
@@ -57,15 +82,23 @@ def checksum(file: Path) -> tuple[int, str]:
 
 def is_sound(folder: Path) -> bool:
     try:
-        sealed = sealed_checksums(folder)
-        return all(checksum(folder / name) == tuple(value) for name, value in sealed.items())
-    except (FileNotFoundError, ValueError):
+        return not any(faults_of(folder, sealed_checksums(folder)))
+    except _NO_SEAL:
         return False
+
+
+def faults_of(folder: Path, checksums: Checksums) -> Iterator[str]:
+    for name, expected in checksums.items():
+        try:
+            if checksum(folder / name) != tuple(expected):
+                yield f"{folder.name}/{name} does not match its checksum"
+        except OSError as error:
+            yield f"{folder.name}/{name} cannot be read ({error.strerror})"
 
 
 def remove_folder(folder: Path) -> None:
     """Delete the files that the seal lists, and no others."""
-    with suppress(FileNotFoundError, ValueError):
+    with suppress(*_NO_SEAL):
         for name in [*sealed_checksums(folder), _SEAL]:
             (folder / Path(name).name).unlink(missing_ok=True)
     with suppress(OSError):

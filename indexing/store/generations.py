@@ -1,24 +1,29 @@
 """Publishing a generation atomically, holding one open, and pruning those that nobody needs."""
 
+import errno
 import fcntl
+import os
 import re
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from communities.compiled import in_threads
-from indexing.errors import StoreError
-from indexing.store.folders import PARTIAL, flush, remove_folder
+from indexing.errors import InputError, StoreError
+from indexing.store.folders import draft_folder, faults_of, flush, remove_drafts, remove_folder
 from indexing.store.manifest import Manifest, damaged, read_manifest
 
 _BUILD_ID = re.compile("[0-9a-f]{16}")
-_OUR_FOLDER = re.compile(rf"[a-z]+-[0-9a-f]{{16}}|[0-9a-f]{{32}}\{PARTIAL}")
+_PART = re.compile("[a-z]+-[0-9a-f]{16}")
+_FOLDERS = "generations", "parts", "work"
+# As words, since that is how Java reports them.
+_NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 
 
 def exists(root: Path) -> bool:
-    return (root / "CURRENT").is_file()
+    with _readable(root):
+        return (root / "CURRENT").is_file()
 
 
 def current_id(root: Path) -> str:
@@ -26,14 +31,14 @@ def current_id(root: Path) -> str:
         raise StoreError(
             f"There is no store in {root}. Make one with: relatedness build starter --store {root}"
         )
-    build_id = (root / "CURRENT").read_text(errors="replace").strip()
-    if not _BUILD_ID.fullmatch(build_id):
+    if not (build_id := _named_id(root)):
         raise damaged(root, "CURRENT names no generation")
     return build_id
 
 
 def manifest_of(root: Path, build_id: str) -> Manifest:
-    return read_manifest(root / "generations" / f"{build_id}.json")
+    with _readable(root):
+        return read_manifest(root / "generations" / f"{build_id}.json")
 
 
 def hold_current(root: Path) -> tuple[Manifest, BinaryIO]:
@@ -41,7 +46,8 @@ def hold_current(root: Path) -> tuple[Manifest, BinaryIO]:
     while True:
         build_id = current_id(root)
         try:
-            lock = (root / "generations" / f"{build_id}.lock").open("rb")
+            with _readable(root):
+                lock = _lock_path(root, build_id).open("rb")
             fcntl.flock(lock, fcntl.LOCK_SH)
             return manifest_of(root, build_id), lock
         except (FileNotFoundError, StoreError):
@@ -53,57 +59,150 @@ def hold_current(root: Path) -> tuple[Manifest, BinaryIO]:
 
 @contextmanager
 def writing(root: Path) -> Iterator[None]:
-    """Make the store's folders, and keep other writers out."""
-    for name in ("generations", "parts", "work"):
-        (root / name).mkdir(parents=True, exist_ok=True)
-    with (root / "LOCK").open("ab") as lock:
+    """Keep other writers out, and clear away what is no longer needed.
+
+    After a failure, finished stages stay for the next attempt, unless they filled the disk.
+    """
+    _refuse_foreign(root)
+    try:
+        for name in _FOLDERS:
+            (root / name).mkdir(parents=True, exist_ok=True)
+        lock = (root / "LOCK").open("ab")
+    except OSError as error:
+        raise StoreError(
+            f"Cannot write to {root} ({error.strerror}). Name another store with --store."
+        ) from error
+    with lock:
+        if not _try_lock(lock):
+            raise StoreError(f"Another process is writing to {root}. Wait for it to end.")
+        remove_drafts(root / "work")
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise StoreError(f"Another process is writing to {root}. Wait for it to end.") from None
-        yield
+            yield
+        except (OSError, StoreError) as error:
+            if reason := next((words for words in _NO_ROOM if words in str(error)), None):
+                _sweep(root)
+                raise StoreError(
+                    f"There is no room to write to {root} ({reason}). The store is as it was. "
+                    "Free some space, or name a store on another disk with --store."
+                ) from error
+            raise
+        finally:
+            remove_drafts(root / "work")
+        _sweep(root)
 
 
 def publish(root: Path, manifest: Manifest) -> None:
+    """Put a generation in service, and retire all but it, its parent and those being read."""
     folders = [root / "parts" / part for part in manifest.checksums]
-    files = [file for folder in folders for file in folder.iterdir()]
+    files = [
+        root / "parts" / part / name for part, own in manifest.checksums.items() for name in own
+    ]
     in_threads(flush, [*files, *folders, root / "parts"])
-    (root / "generations" / f"{manifest.id}.lock").touch()
-    _replace(root / "generations" / f"{manifest.id}.json", manifest.to_json())
-    _replace(root / "CURRENT", manifest.id + "\n")
-    _prune(root, keep={manifest.id, manifest.parent})
+    _lock_path(root, manifest.id).touch()
+    _replace(root, f"generations/{manifest.id}.json", manifest.to_json())
+    _replace(root, "CURRENT", manifest.id + "\n")
+    for build_id in _ids(root, "lock") - {manifest.id, manifest.parent}:
+        _retire(root, build_id)
 
 
-def _replace(path: Path, text: str) -> None:
-    partial = path.with_suffix(PARTIAL)
-    partial.write_text(text)
-    flush(partial)
-    partial.replace(path)
-    flush(path.parent)
+def rollback(root: Path) -> str:
+    """Put the parent of the current generation in service, and return its id."""
+    current_id(root)  # where there is no store, make no folders
+    with writing(root):
+        parent = manifest_of(root, current_id(root)).parent
+        if parent is None or parent not in _ids(root, "json"):
+            raise StoreError(f"The store {root} has no earlier generation to return to.")
+        if faults := checksum_faults(root, manifest_of(root, parent)):
+            raise StoreError(
+                f"The earlier generation {parent} is damaged: {faults[0]}. "
+                f"Nothing was changed. Restore {root}, or build it again with --replace."
+            )
+        _lock_path(root, parent).touch()
+        _replace(root, "CURRENT", parent + "\n")
+    return parent
 
 
-def _prune(root: Path, keep: set[str | None]) -> None:
-    needed: set[str] = set()
-    for path in (root / "generations").glob("*.json"):
-        if _BUILD_ID.fullmatch(path.stem) and (path.stem in keep or not _retire(path)):
-            with suppress(StoreError):
-                needed.update(read_manifest(path).checksums)
-    for folder in [*(root / "parts").iterdir(), *(root / "work").iterdir()]:
-        if _OUR_FOLDER.fullmatch(folder.name) and folder.name not in needed:
-            if folder.suffix == PARTIAL:
-                shutil.rmtree(folder, ignore_errors=True)
-            else:
-                remove_folder(folder)
+def checksum_faults(root: Path, manifest: Manifest) -> list[str]:
+    def faults(part: str) -> list[str]:
+        return list(faults_of(root / "parts" / part, manifest.checksums[part]))
+
+    return [fault for own in in_threads(faults, manifest.checksums) for fault in own]
 
 
-def _retire(manifest_path: Path) -> bool:
+@contextmanager
+def _readable(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        raise StoreError(
+            f"This user may not read {error.filename}. Give it read access to all of {root}."
+        ) from error
+
+
+def _named_id(root: Path) -> str | None:
+    with _readable(root):
+        text = (root / "CURRENT").read_text(errors="replace").strip()
+    return text if _BUILD_ID.fullmatch(text) else None
+
+
+def _ids(root: Path, extension: str) -> set[str]:
+    paths = (root / "generations").glob(f"*.{extension}")
+    return {path.stem for path in paths if _BUILD_ID.fullmatch(path.stem)}
+
+
+def _lock_path(root: Path, build_id: str) -> Path:
+    """It is made first and deleted last, so it also marks a generation as ours."""
+    return root / "generations" / f"{build_id}.lock"
+
+
+def _refuse_foreign(root: Path) -> None:
+    folders = [root, *(root / name for name in _FOLDERS)]
+    foreign = [path for path in folders if os.path.lexists(path) and not path.is_dir()]
+    if os.path.lexists(root / "CURRENT") and not (
+        exists(root) and (_named_id(root) or _ids(root, "lock"))
+    ):
+        foreign.append(root / "CURRENT")
+    if foreign:
+        raise InputError(
+            f"{foreign[0]} is in the way: it is not part of a store. "
+            "Name a new or empty folder with --store."
+        )
+
+
+def _try_lock(file: BinaryIO) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _replace(root: Path, name: str, text: str) -> None:
+    with draft_folder(root / "work") as draft:
+        (file := draft / "text").write_text(text)
+        flush(file)
+        file.replace(root / name)
+    flush((root / name).parent)
+
+
+def _retire(root: Path, build_id: str) -> None:
     """Delete a generation's manifest, unless a process is reading it."""
-    lock_path = manifest_path.with_suffix(".lock")
-    with lock_path.open("ab") as lock:
+    path = _lock_path(root, build_id)
+    with path.open("ab") as lock:
+        if _try_lock(lock):
+            path.with_suffix(".json").unlink(missing_ok=True)
+            path.unlink()
+
+
+def _sweep(root: Path) -> None:
+    """Delete the stages and parts that no generation lists."""
+    needed: set[str] = set()
+    for build_id in _ids(root, "json"):
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        manifest_path.unlink()
-        lock_path.unlink()
-        return True
+            needed.update(manifest_of(root, build_id).checksums)
+        except StoreError:
+            if _lock_path(root, build_id).exists():
+                return  # it may need any of them
+    for folder in [*(root / "parts").iterdir(), *(root / "work").iterdir()]:
+        if _PART.fullmatch(folder.name) and folder.name not in needed and not folder.is_symlink():
+            remove_folder(folder)
