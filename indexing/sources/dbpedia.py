@@ -11,6 +11,7 @@ from operator import itemgetter
 from pathlib import Path
 from urllib.parse import unquote
 
+import msgspec
 from pyoxigraph import Literal, NamedNode
 
 from indexing.article import BATCH_BYTES, Article, Batch, Link, Redirect, Skipped, Source
@@ -110,17 +111,12 @@ def open_files(paths: Sequence[Path], name: str, settings: BuildSettings) -> Sou
 
 def open_preset(settings: BuildSettings) -> Source:
     """Download the last release of the files, in the chosen language."""
-    paths = []
-    with new_client() as client:
-        for template in _PRESET_FILES:
-            if "{}" in template or settings.language == "en":
-                file = template.format(settings.language)
-                *_, release, name = file.split("/")
-                paths.append(cache_folder() / f"dbpedia-{release}-{name}")
-                url = f"{settings.dbpedia_url.rstrip('/')}/dbpedia/{file}"
-                # No hash is known, but bzip2 checks each block as it is read.
-                download(client, url, paths[-1], None)
-    return open_files(paths, "dbpedia", settings)
+    files = [
+        file.format(settings.language)
+        for file in _PRESET_FILES
+        if "{}" in file or settings.language == "en"
+    ]
+    return open_files([_fetch(settings.dbpedia_url, file) for file in files], "dbpedia", settings)
 
 
 def fact(subject: str, kind: Kind, value: str) -> Fact:
@@ -163,6 +159,43 @@ def joined(database: sqlite3.Connection) -> Iterator[Batch]:
                 pages, size = [], 0
         if pages:
             yield partial(_articles, pages)
+
+
+class _Part(msgspec.Struct):
+    file: str = ""
+    sha256sum: str = ""
+
+
+class _Release(msgspec.Struct):
+    parts: list[_Part] = msgspec.field(name="@graph")
+
+
+def _fetch(server: str, file: str) -> Path:
+    """The file in the cache, checked against the hash in its release's description."""
+    import httpx2
+
+    folder, _, name = file.rpartition("/")
+    path = cache_folder() / "dbpedia" / folder.rpartition("/")[2] / name
+    if path.is_file():  # a release never changes, so this needs no network
+        return path
+    url = f"{server.rstrip('/')}/dbpedia/{folder}"
+    with new_client() as client:
+        try:
+            reply = client.get(url, headers={"Accept": "application/ld+json"}).raise_for_status()
+            for part in msgspec.json.decode(reply.content, type=_Release).parts:
+                listed = unquote(part.file).rpartition("/")[2]
+                if listed.replace(".bzip2", ".bz2") == name and part.sha256sum:
+                    download(client, f"{url}/{listed}", path, part.sha256sum.lower())
+                    return path
+            reason = "the server does not list it"
+        except httpx2.HTTPStatusError as error:  # its own message may quote a password
+            reason = f"the server answered {error.response.status_code}"
+        except (httpx2.HTTPError, httpx2.InvalidURL, msgspec.DecodeError) as error:
+            reason = f"its release's description cannot be read ({error})"
+    raise RelatednessError(
+        f"Cannot download {name}: {reason}. Check the network, --language and the setting "
+        f"dbpedia_url, or copy the file into {path.parent}."
+    )
 
 
 @contextmanager

@@ -1,4 +1,6 @@
 import bz2
+import hashlib
+import json
 import pickle
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -7,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from indexing.article import Article, Link, Redirect, Skipped
-from indexing.errors import InputError
+from indexing.errors import InputError, RelatednessError
 from indexing.settings import BuildSettings
 from indexing.sources import dbpedia
 
@@ -92,23 +94,37 @@ def test_names():
     assert not dbpedia.is_rdf(Path("a.xml.bz2"))
 
 
-def test_the_preset_is_downloaded_once(tmp_path, monkeypatch):
-    asked = []
+class Databus(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        artifact = self.path.split("/")[3]
+        body = bz2.compress(FILES[artifact].encode())
+        if self.headers["Accept"] == "application/ld+json":
+            variant = {"categories": "_articles", "redirects": "_transitive"}.get(artifact, "")
+            part = {
+                "file": f"https://example.org{self.path}/{artifact}_lang=en{variant}.ttl.bzip2",
+                "sha256sum": hashlib.sha256(body).hexdigest(),
+            }
+            body = json.dumps({"@graph": [{"@type": "Version"}, part]}).encode()
+        else:
+            body += self.server.damage
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(body)
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            body = bz2.compress(FILES[self.path.split("/")[-3]].encode())
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
 
+def test_the_preset_is_verified_and_downloaded_once(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with HTTPServer(("127.0.0.1", 0), Databus) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        settings = BuildSettings(dbpedia_url=f"http://127.0.0.1:{server.server_port}")
-        found = [records(dbpedia.open_preset(settings)) for _ in range(2)]
+        url = f"http://127.0.0.1:{server.server_port}"
+        server.asked, server.damage = [], b"x"
+        with pytest.raises(RelatednessError, match="SHA-256 is not"):
+            dbpedia.open_preset(BuildSettings(dbpedia_url=url))
+        with pytest.raises(RelatednessError, match=r"lang=fr.*does not list it"):
+            dbpedia.open_preset(BuildSettings(dbpedia_url=url, language="fr"))
+        server.asked, server.damage = [], b""
+        found = [records(dbpedia.open_preset(BuildSettings(dbpedia_url=url))) for _ in range(2)]
         server.shutdown()
     assert found == [EXPECTED, EXPECTED]
-    assert len(asked) == len(FILES)
+    assert len(server.asked) == 2 * len(FILES)
