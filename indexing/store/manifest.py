@@ -55,5 +55,5 @@ class NewerStoreError(StoreError):
 
 def damaged(root: Path, fault: str) -> StoreError:
     return StoreError(
-        f"The store {root} is damaged: {fault}. Restore it, or build it again with --replace."
+        f"The store {root} is damaged: {fault}. Try rollback, or build it again with --replace."
     )
