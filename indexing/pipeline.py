@@ -37,7 +37,8 @@ def build(names: Sequence[str], root: Path, settings: BuildSettings, replace: bo
     analyser_for(settings.language).term("a")  # an unknown language fails before any work
     root = root.absolute()
     sources = open_sources(names, settings, root)
-    fingerprints, origin = [source.fingerprint for source in sources], origin_of(names, sources)
+    fingerprints = [source.fingerprint for source in sources]
+    origin = origin_of(names, sources, root)
     build_id = digest(fingerprints, settings.recorded())
     with generations.writing(root):
         last = _last_generation(root, replace)

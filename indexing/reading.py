@@ -13,6 +13,7 @@ from indexing.article import Source
 from indexing.errors import InputError
 from indexing.progress import note, progress
 from indexing.runner import Runner, digest
+from indexing.sources import is_source_path
 from indexing.stages.analyse import SKIPPED, Shard, write_shard
 
 _PLACES_SHOWN = 5
@@ -42,9 +43,11 @@ def read(
     return shards, summaries
 
 
-def origin_of(names: Sequence[str], sources: Sequence[Source]) -> str:
+def origin_of(names: Sequence[str], sources: Sequence[Source], store: Path) -> str:
     """A hash of where the sources are, whatever they hold today."""
-    places = [str(path.resolve()) if (path := Path(name)).exists() else name for name in names]
+    places = [
+        str(path.resolve()) if is_source_path(path := Path(name), store) else name for name in names
+    ]
     return digest(sorted(places), [source.fingerprint for source in sources if "-" in names])
 
 

@@ -1,6 +1,6 @@
 """An update: add, replace and remove articles, and share the rest with the last generation."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace as changed
 from itertools import chain
@@ -63,7 +63,7 @@ def update(
                 return Update(last.id, 0, 0, 0, plan.unchanged)
             with progress("Updating the indexes"):
                 parts = _apply(runner, store, list(chain(*shards)), plan.revision, settings)
-        origin = origin_of(names, sources)
+        origin = origin_of(names, sources, store.root)
         manifest = changed(
             last,
             id=digest(last.id, [part.name for part in parts["articles"]]),
@@ -95,18 +95,29 @@ class _Plan:
         number_of = {id: number for number, id in enumerate(articles.ids) if live[number]}
         kept, gone = np.zeros((2, len(live)), bool)
         self.sources = [source | {"fingerprint": ""} for source in store.manifest.sources]
-        numbers, new_ids = [], set()
-        for own, summary in zip(shards, summaries, strict=True):
-            same = live & np.isin(articles.digests, _all(own, "unchanged"))
-            ids = {id for shard in map(Shard, own) for id in shard.ids}
-            rewritten = [number_of[id] for id in ids if id in number_of]
-            kept |= same
-            gone[rewritten] = True
-            new_ids |= ids
-            # A source may be renamed or moved, so it is known by the articles that it shares.
-            shared = Counter(articles.sources[[*np.flatnonzero(same), *rewritten]].tolist())
+        kept |= live & np.isin(articles.digests, _all(every, "unchanged"))
+        sizes = Counter(articles.sources[live].tolist())
+        given = [Counter(id for shard in map(Shard, own) for id in shard.ids) for own in shards]
+        numbers, new_ids = [], set(chain(*given))
+        copies = defaultdict(list)  # "id#2" and so on, which their sources know as "id"
+        for id, number in number_of.items():
+            first, _, suffix = id.rpartition("#")
+            if suffix.isdigit() and first in new_ids and id not in new_ids and not kept[number]:
+                copies[first].append(number)
+        for own, ids, summary in zip(shards, given, summaries, strict=True):
+            same = np.flatnonzero(live & np.isin(articles.digests, _all(own, "unchanged")))
+            known_ids = {id: number_of[id] for id in ids if id in number_of}
+            shared = Counter(articles.sources[[*same, *known_ids.values()]].tolist())
             namesakes = [n for n, old in enumerate(self.sources) if old["name"] == summary["name"]]
-            numbers.append([*dict(shared.most_common(1)), *namesakes, len(self.sources)][0])
+            # A renamed source shares most of its articles. Strangers may share a README.md.
+            size = len(same) + ids.total()
+            renamed = [n for n, count in shared.items() if 2 * count > min(size, sizes[n])]
+            numbers.append(
+                max(namesakes or renamed, key=shared.__getitem__, default=len(self.sources))
+            )
+            for id, number in known_ids.items():
+                holders = [n for n in (number, *copies[id]) if articles.sources[n] == numbers[-1]]
+                gone[[n for n in holders if not kept[n]][: ids[id]] or [number]] = True
             if numbers[-1] == len(self.sources):
                 self.sources.append(summary)
             elif sync:

@@ -32,12 +32,12 @@ class _Kind(Enum):
 
 
 def open_sources(names: Sequence[str], settings: BuildSettings, store: Path) -> list[Source]:
-    """Check, fetch and fingerprint each source. A preset wins over a path of the same name."""
+    """Check, fetch and fingerprint each source."""
     if "" in names:
         raise InputError("A source's name is empty. Give a path, or a preset such as: starter")
     if settings.category and not any(map(_is_endpoint, names)):
         note(f"The category {settings.category!r} is not used: no source is a SPARQL endpoint.")
-    remote = {name: _remote(name, settings) for name in names}
+    remote = {name: _remote(name, settings, store) for name in names}
     # Paths come first, so that a mistyped one is reported before any download.
     opened: dict[str, list[Source]] = {}
     rdf: dict[str, list[Path]] = {}
@@ -60,18 +60,25 @@ def open_sources(names: Sequence[str], settings: BuildSettings, store: Path) -> 
     ]
 
 
+def is_source_path(path: Path, store: Path) -> bool:
+    """Whether the path exists and is no store, since stores get named after their presets."""
+    is_store = (path / "LOCK").exists() and (path / "generations").is_dir()
+    return path.exists() and not is_store and path.resolve() != store.resolve()
+
+
 def _is_endpoint(name: str) -> bool:
     return name.lower().startswith(("http://", "https://"))
 
 
-def _remote(name: str, settings: BuildSettings) -> Callable[[], list[Source]] | None:
+def _remote(name: str, settings: BuildSettings, store: Path) -> Callable[[], list[Source]] | None:
     if name == "starter":
         return open_starter
     if name == "dbpedia":
         return lambda: [dbpedia.open_preset(settings)]
     if _is_endpoint(name):
         return lambda: [sparql.open_endpoint(name, settings)]
-    if wikimedia.is_preset(name):
+    # "mywiki" is the Burmese Wikipedia, and also what people call a folder of notes.
+    if wikimedia.is_preset(name) and not is_source_path(Path(name), store):
         return lambda: [wikimedia.open_preset(name, settings)]
     return None
 

@@ -187,7 +187,7 @@ def _new_entries(shards: Sequence[Path]) -> Iterator[tuple[str, str]]:
 
 def _distinct(ids: list[str], gone: Array) -> Iterator[str]:
     """Different articles with one id are all kept: the second becomes "id#2"."""
-    taken, uses = set(ids), Counter[str]()
+    taken, uses = set(compress(ids, ~gone)), Counter[str]()
     for given, is_gone in zip(ids, gone.tolist(), strict=True):
         uses[given] += not is_gone
         if is_gone or uses[given] == 1:

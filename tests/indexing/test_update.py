@@ -158,3 +158,42 @@ def test_redirects_name_their_articles_through_updates_and_reclustering(tmp_path
     relatedness.update("wiki", tmp_path, sync=True, config=HERE)
     relatedness.recluster(tmp_path, config=HERE)
     assert [meaning(name) for name in ("tup", "working store", "core")] == ["Ram", None, "RAM"]
+
+
+def notes(folder, **texts):
+    folder.mkdir(exist_ok=True)
+    for name, text in texts.items():
+        (folder / f"{name}.md").write_text(text)
+    return folder
+
+
+def found(store, word):
+    return [hit.id for hit in Relatedness.open(store).search(word)]
+
+
+def test_an_edit_replaces_its_own_article_among_those_with_one_id(tmp_path):
+    store = tmp_path / "store"
+    work = notes(tmp_path / "work", README="budget", plan="deadline")
+    home = notes(tmp_path / "home", README="garden", shop="bread")
+    relatedness.build([work, home], store, config=HERE)
+    assert relatedness.update(notes(home, README="kitchen"), store, config=HERE)[1:] == (0, 1, 0, 1)
+    assert found(store, "budget") == ["README.md"]
+    assert (found(store, "kitchen"), found(store, "garden")) == (["README.md#2"], [])
+
+
+def test_an_edit_of_a_repeated_id_leaves_no_old_text(tmp_path):
+    rows = [{"id": "x", "title": "Fruit", "text": text} for text in ("apple", "banana", "cherry")]
+    store = build_store(tmp_path, rows)
+    rows[1]["text"] = "mango"
+    assert update(store, rows)[1:] == (0, 1, 0, 2)
+    assert (found(store, "mango"), found(store, "banana")) == (["x#2"], [])
+
+
+def test_one_shared_id_does_not_make_two_sources_one(tmp_path):
+    store = tmp_path / "store"
+    work = notes(tmp_path / "work", README="budget", plan="deadline", team="roster")
+    home = notes(tmp_path / "home", README="garden", shop="bread", trip="train")
+    relatedness.build(work, store, config=HERE)
+    relatedness.update(home, store, config=HERE)
+    assert relatedness.update(home, store, sync=True, config=HERE).removed == 0
+    assert found(store, "deadline") == ["plan.md"]
