@@ -43,3 +43,4 @@ class Source:
     name: str  # for people: a preset or a file's name
     fingerprint: str  # changes exactly when the content does
     batches: Callable[[], Iterable[Batch]]  # streamed, in a fixed order, about BATCH_BYTES each
+    place: str = ""  # a hash of the path or name that it was found under

@@ -70,6 +70,8 @@ def _summarise(source: Source, shards: Sequence[Path]) -> dict[str, Any]:
     return {
         "name": source.name,
         "fingerprint": source.fingerprint,
+        "place": source.place,
         "articles": articles,
         "skipped": skipped.total(),
+        "unreadable": sum(n for reason, n in skipped.items() if not reason.startswith("empty")),
     }

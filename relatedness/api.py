@@ -16,6 +16,7 @@ from indexing.store import generations
 from indexing.store.reader import Store
 from indexing.store.segment import MAX_WINDOW, PLACE_SHIFT
 from relatedness import checks, coherence, evidence
+from relatedness.atlas import Atlas
 from relatedness.bigrams import bigrams
 from relatedness.checks import Contexts, Pair, checked_number
 from relatedness.config import Config, default_store, load_config
@@ -23,7 +24,17 @@ from relatedness.context import Context, Reading, Selection, Selector, texts_of
 from relatedness.counting import counts_of_pair
 from relatedness.npmi import npmi, rescale
 from relatedness.related import candidates
-from relatedness.results import Bigram, Coherence, Explanation, Related, Resolution, Score, Status
+from relatedness.results import (
+    Bigram,
+    Coherence,
+    CommunityDetail,
+    CommunitySummary,
+    Explanation,
+    Related,
+    Resolution,
+    Score,
+    Status,
+)
 from relatedness.scoring import Scorer
 from relatedness.stores import build
 from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, check_term
@@ -42,6 +53,7 @@ class Relatedness:
         self._terms = Terms(store, postings)
         self._selector = Selector(store, config.selection)
         self._scorer = Scorer(store, self._terms, self._selector.everything)
+        self._atlas = Atlas(store)
         self._no_context = Reading(store, None)
 
     @classmethod
@@ -228,6 +240,13 @@ class Relatedness:
         """What a term is taken to mean."""
         return self._terms.describe(self._terms.find(term))
 
+    def communities(self, context: Context = None) -> list[CommunitySummary]:
+        """Every community, with a weight for those that the context selects."""
+        return self._atlas.summaries(self._selector.select(self._read(context)))
+
+    def community(self, id: int) -> CommunityDetail:
+        return self._atlas.detail(id)
+
     def document_counts(self, a: str, b: str) -> tuple[int, int, int, int]:
         """Articles in the store, those with each term, and those with both."""
         partition = self.store.partition
@@ -249,7 +268,8 @@ class Relatedness:
             "created": manifest.created,
             "format": manifest.format,
             "sources": [
-                source | {"articles": int(np.count_nonzero(sources == number))}
+                {name: source[name] for name in ("name", "fingerprint", "skipped")}
+                | {"articles": int(np.count_nonzero(sources == number))}
                 for number, source in enumerate(manifest.sources)
             ],
             "settings": manifest.settings,

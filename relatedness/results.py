@@ -53,6 +53,31 @@ class Community(NamedTuple):
     weight: float  # its cosine with the context
 
 
+class CommunitySummary(NamedTuple):
+    id: int
+    name: str
+    articles: int
+    words: int
+    x: float  # 0..1, on a map where similar communities lie together
+    y: float
+    weight: float  # the cosine with the context where that selects it, or else 0
+
+
+class Neighbour(NamedTuple):
+    id: int
+    name: str
+    links: int
+
+
+class CommunityDetail(NamedTuple):
+    id: int
+    name: str
+    articles: int
+    words: int
+    titles: list[str]  # the best linked
+    neighbours: list[Neighbour]
+
+
 class Score(NamedTuple):
     a: str
     b: str

@@ -4,11 +4,13 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
 from indexing.article import Source
 from indexing.errors import InputError
+from indexing.keys import key_of
 from indexing.progress import note
 from indexing.settings import BuildSettings
 from indexing.sources import dbpedia, documents, jsonl, mediawiki, sparql, wikimedia
@@ -56,7 +58,9 @@ def open_sources(names: Sequence[str], settings: BuildSettings, store: Path) -> 
         label = ", ".join(Path(name).resolve().name for name in rdf)
         opened[next(iter(rdf))].append(dbpedia.open_files(paths, label, settings))
     return [
-        source for name, fetch in remote.items() for source in (fetch() if fetch else opened[name])
+        replace(source, place=f"{key_of(name if fetch else os.path.realpath(name)):016x}")
+        for name, fetch in remote.items()
+        for source in (fetch() if fetch else opened[name])
     ]
 
 

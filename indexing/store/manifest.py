@@ -19,7 +19,7 @@ class Manifest:
     id: str
     parent: str | None
     settings: dict[str, Any]
-    sources: list[dict[str, Any]]  # name, fingerprint, articles, skipped
+    sources: list[dict[str, Any]]  # name, fingerprint, place, and counts of records
     origin: str  # a hash of where the sources came from
     changed: int = 0  # articles, since the communities were found
     created: str = ""

@@ -197,3 +197,22 @@ def test_one_shared_id_does_not_make_two_sources_one(tmp_path):
     relatedness.update(home, store, config=HERE)
     assert relatedness.update(home, store, sync=True, config=HERE).removed == 0
     assert found(store, "deadline") == ["plan.md"]
+
+
+def test_folders_of_one_name_stay_two_sources(tmp_path):
+    for parent in "xy":
+        (tmp_path / parent).mkdir()
+    store, other = tmp_path / "store", notes(tmp_path / "y" / "docs", b="bread", c="cake", d="date")
+    relatedness.build(notes(tmp_path / "x" / "docs", a="apple"), store, config=HERE)
+    relatedness.update(other, store, config=HERE)
+    assert relatedness.update(other, store, sync=True, config=HERE).removed == 0
+    with pytest.raises(InputError, match="continues none"):
+        update(store, [{"title": "Tea", "text": "tea"}], sync=True, force=True)
+
+
+def test_sync_does_not_take_an_unreadable_file_for_a_deleted_one(tmp_path):
+    store, folder = tmp_path / "store", notes(tmp_path / "n", a="apple", b="bread", c="cake")
+    relatedness.build(folder, store, config=HERE)
+    (folder / "a.md").write_bytes("café".encode("cp1252"))
+    with pytest.raises(InputError, match="could not be read"):
+        relatedness.update(folder, store, sync=True, config=HERE)

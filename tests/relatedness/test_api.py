@@ -117,3 +117,20 @@ def test_a_named_store_is_never_built(tmp_path):
     with pytest.raises(StoreError, match="no store"):
         Relatedness.open(tmp_path / "absent")
     assert not (tmp_path / "absent").exists()
+
+
+def test_communities_light_up_for_a_context(java):
+    lit = [one for one in java.communities("beach") if one.weight]
+    assert [one.id for one in lit] == [java.score("java", "bean", "beach").communities[0].id]
+    assert sorted(java.community(lit[0].id).titles) == [f"Page 1-{row}" for row in range(4)]
+    with pytest.raises(InputError, match="from 0 to 1"):
+        java.community(2)
+
+
+def test_linked_communities_lie_near_each_other_on_the_map(starter):
+    places = np.array([(one.x, one.y) for one in starter.communities()])
+    linked = [starter.community(number).neighbours[0].id for number in range(100)]
+    near, far = (
+        np.linalg.norm(places[:100] - places[rows], axis=1) for rows in (linked, linked[::-1])
+    )
+    assert np.median(near) < np.median(far) / 2
