@@ -1,7 +1,7 @@
 """What every source yields. Nothing downstream knows which source it was."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -43,4 +43,4 @@ class Source:
     name: str  # for people: a preset or a file's name
     fingerprint: str  # changes exactly when the content does
     batches: Callable[[], Iterable[Batch]]  # streamed, in a fixed order, about BATCH_BYTES each
-    place: str = ""  # a hash of the path or name that it was found under
+    place: str = field(default="", compare=False)  # a hash of the path or name it was found under

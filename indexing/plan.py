@@ -59,9 +59,7 @@ class Plan:
             if strangers := [
                 id for id, n in known_ids.items() if gone[n] and articles.sources[n] != numbers[-1]
             ]:
-                note(
-                    f"Replacing {len(strangers):,} article(s) of another source, such as {strangers[0]}"
-                )
+                note(f"Replacing {len(strangers):,} of another source's, such as {strangers[0]}")
             if numbers[-1] == len(self.sources):
                 self.sources.append(summary)
             elif sync:

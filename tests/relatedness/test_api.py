@@ -129,8 +129,10 @@ def test_communities_light_up_for_a_context(java):
 
 def test_linked_communities_lie_near_each_other_on_the_map(starter):
     places = np.array([(one.x, one.y) for one in starter.communities()])
-    linked = [starter.community(number).neighbours[0].id for number in range(100)]
+    own, linked = np.array(
+        [(n, other.id) for n in range(100) for other in starter.community(n).neighbours[:1]]
+    ).T
     near, far = (
-        np.linalg.norm(places[:100] - places[rows], axis=1) for rows in (linked, linked[::-1])
+        np.linalg.norm(places[own] - places[rows], axis=1) for rows in (linked, linked[::-1])
     )
     assert np.median(near) < np.median(far) / 2
