@@ -1,61 +1,146 @@
-"""The routes. Every answer, an error too, is a JSON object."""
+"""From an HTTP request to a route's handler, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from urllib.parse import unquote_plus
 
-from flask import Flask, Response, request
-from pydantic import BaseModel, Field, ValidationError
+import msgspec
+from flask import Flask, Request, Response, request
+from pydantic import ValidationError
+from pydantic_core import from_json
 from werkzeug.exceptions import HTTPException
 
 from indexing.errors import InputError
-from indexing.formats.table_writer import to_json
 from relatedness.api import Relatedness
+from relatedness.results import to_dict
+from relatedness.service.models import MAX_BODY_BYTES
+from relatedness.service.page import page
+from relatedness.service.palmetto import palmetto_reply
+from relatedness.service.problems import Fault, Refusal, problem, refusal_of
+from relatedness.service.routes import ROUTES, Route
+
+_MOST_ECHOED_CHARACTERS = 500
+_MOST_ECHOED_ITEMS = 20
 
 
-class ScoreQuery(BaseModel, extra="forbid"):
-    a: str
-    b: str
-    context: list[str] = Field(default=[], max_length=2)
-    window: int | None = None
+def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = None) -> Flask:
+    """`current` is called once in a request, so no reply mixes two generations.
 
-
-def create_app(store: Relatedness, hosts: list[str] | None = None) -> Flask:
-    """`hosts` are the names that requests may be addressed to; None allows any."""
+    `hosts` are the names that requests may be addressed to; None allows any.
+    """
     app = Flask(__name__, static_folder=None)
-    app.config["TRUSTED_HOSTS"] = hosts
+    # A chunked body is cut at this length in silence, so one more byte shows that it went on.
+    app.config.update(TRUSTED_HOSTS=hosts, MAX_CONTENT_LENGTH=MAX_BODY_BYTES + 1)
+    app.register_blueprint(page)
+    for route in ROUTES:
+        if not route.batch:
+            batches = [one for one in ROUTES if one.batch and one.path == route.path]
+            view = partial(_answer, current, route, batches)
+            app.add_url_rule(route.path, route.handler.__name__, view, methods=route.methods)
 
     @app.get("/health")
     def health() -> Response:
-        return _json({"status": "ok", "build_id": store.build_id})
+        return _json({"status": "ok", "build_id": current().build_id})
 
-    @app.get("/v1/score")
-    def score() -> Response:
-        # A repeated parameter stays a list, so that the model refuses it.
-        given = {
-            name: values if name == "context" or len(values) > 1 else values[0]
-            for name, values in request.args.lists()
-        }
-        query = ScoreQuery.model_validate(given)
-        context = query.context if len(query.context) == 2 else "".join(query.context)
-        return _json(store.score(query.a, query.b, context, query.window).to_dict())
+    @app.get("/service/<measure>")
+    def palmetto(measure: str) -> Response:
+        return palmetto_reply(current(), measure, " ".join(_arguments(request).get("words", ())))
 
-    @app.errorhandler(ValidationError)
-    def bad_parameters(error: ValidationError) -> Response:
-        faults = (f"Parameter {fault['loc'][0]!r}: {fault['msg']}." for fault in error.errors())
-        return _json({"error": " ".join(faults)}, 400)
-
-    @app.errorhandler(InputError)
-    def bad_input(error: InputError) -> Response:
-        return _json({"error": str(error)}, 400)
+    @app.errorhandler(Refusal)
+    def refused(error: Refusal) -> Response:
+        return problem(error.status, str(error), error.faults)
 
     @app.errorhandler(HTTPException)
-    def other_error(error: HTTPException) -> Response:
-        response = _json({"error": error.description}, error.code)
+    def failed(error: HTTPException) -> Response:
+        response = problem(error.code or 500, error.description or "")
         response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
         return response
 
     return app
 
 
-def _json(body: Mapping[str, object], status: int | None = 200) -> Response:
-    headers = {"X-Content-Type-Options": "nosniff"}
-    return Response(to_json(body) + "\n", status, headers, mimetype="application/json")
+def _answer(
+    current: Callable[[], Relatedness], route: Route, batches: list[Route], **in_path: str
+) -> Response:
+    asked: Request = request._get_current_object()  # type: ignore[attr-defined]
+    if posted := asked.method == "POST":
+        given = _body(asked)
+        route = next((batch for batch in batches if batch.batch in given), route)
+    else:
+        # A repeated parameter stays a list, so that a model that wants one value refuses it.
+        given = {
+            name: values if len(values) > 1 or name in route.lists else values[0]
+            for name, values in _arguments(asked).items()
+        }
+    try:
+        query = route.model.model_validate(given | in_path, strict=posted)
+    except ValidationError as error:
+        raise refusal_of(error, list(route.model.model_fields)) from None
+    r = current()
+    try:
+        reply = _fields(route.handler(r, query))
+    except InputError as error:
+        raise Refusal(Fault(route.blame, str(error))) from None
+    used = {name: _echo(value) for name, value in vars(query).items()}
+    if "window" in used:
+        used["window"] = used["window"] or r.config.window
+    reply["build_id"], reply["parameters"] = r.build_id, used
+    return _json(reply)
+
+
+def _arguments(asked: Request) -> dict[str, list[str]]:
+    """Unlike `request.args`, this refuses text that is not UTF-8, and is several times as fast."""
+    found: dict[str, list[str]] = {}
+    name = "query"
+    try:
+        for part in filter(None, asked.query_string.decode().split("&")):
+            name, _, value = part.partition("=")
+            found.setdefault(unquote_plus(name), []).append(unquote_plus(value, errors="strict"))
+    except UnicodeDecodeError:
+        raise Refusal(Fault(name[:100], "Encode text in a URL as UTF-8.")) from None
+    return found
+
+
+def _body(asked: Request) -> dict[str, Any]:
+    if not asked.is_json:
+        raise Refusal(Fault("body", "Send JSON, with Content-Type: application/json."), status=415)
+    if asked.query_string:
+        raise Refusal(Fault("query", "A POST takes its parameters in the body, not in the URL."))
+    declared = asked.content_length or 0
+    if declared > MAX_BODY_BYTES or len(data := asked.get_data()) > MAX_BODY_BYTES:
+        fault = Fault("body", f"The limit is {MAX_BODY_BYTES:,} bytes. Send smaller batches.")
+        raise Refusal(fault, status=413)
+    try:
+        given = from_json(data.decode("utf-8-sig"), allow_inf_nan=False)
+    except ValueError as error:
+        raise Refusal(Fault("body", f"This is not JSON in UTF-8: {error}.")) from None
+    if not isinstance(given, dict):
+        raise Refusal(Fault("body", "Send a JSON object, with a field for each parameter."))
+    return given
+
+
+def _fields(result: Any) -> dict[str, Any]:
+    if isinstance(result, tuple):
+        return to_dict(result)
+    if isinstance(result, list):
+        records = result and isinstance(result[0], tuple)
+        return {"results": list(map(to_dict, result)) if records else result}
+    return dict(result if isinstance(result, dict) else vars(result))
+
+
+def _echo(value: Any) -> Any:
+    """A parameter, or only its size if it is long."""
+    if isinstance(value, str):
+        return value if len(value) <= _MOST_ECHOED_CHARACTERS else {"characters": len(value)}
+    if isinstance(value, list):
+        short = len(value) <= _MOST_ECHOED_ITEMS and not any(type(one) is list for one in value)
+        return list(map(_echo, value)) if short else {"items": len(value)}
+    return value
+
+
+def _json(body: dict[str, Any]) -> Response:
+    """msgspec writes NaN as null."""
+    response = Response(msgspec.json.encode(body), content_type="application/json")
+    response.headers.add("X-Content-Type-Options", "nosniff")
+    return response

@@ -1,0 +1,163 @@
+"""The table of routes, from which GET, POST and the OpenAPI document are all made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, NamedTuple, TypeVar, get_type_hints
+
+from indexing.errors import InputError
+from relatedness import results
+from relatedness.api import Relatedness
+from relatedness.evidence import Hit
+from relatedness.matchers import MaSiMe, Match, all_matchers
+from relatedness.service import models
+from relatedness.service.problems import Fault, Refusal
+
+Handler = TypeVar("Handler", bound=Callable[[Relatedness, Any], Any])
+
+
+@dataclass(frozen=True)
+class Route:
+    """A handler's annotations give the request and the reply, and its docstring the summary."""
+
+    path: str  # with `<name>` for a parameter
+    handler: Callable[[Relatedness, Any], Any]
+    methods: tuple[str, ...]
+    batch: str | None  # a body with this field comes here, not to the path's other route
+    blame: str  # the field to name when the API refuses what the model let through
+
+    @cached_property
+    def model(self) -> type[models.Query]:
+        model: type[models.Query] = get_type_hints(self.handler)["q"]
+        return model
+
+    @cached_property
+    def lists(self) -> frozenset[str]:
+        """The parameters that are lists even when a URL gives them once."""
+        fields = self.model.model_json_schema()["properties"]
+        return frozenset(
+            name
+            for name, field in fields.items()
+            if field.get("anyOf", [field])[0].get("type") == "array"
+        )
+
+
+ROUTES: list[Route] = []
+
+
+def route(
+    path: str, *, post: bool = True, batch: str | None = None, blame: str = "query"
+) -> Callable[[Handler], Handler]:
+    def add(handler: Handler) -> Handler:
+        methods = ("POST",) if batch else ("GET", "POST") if post else ("GET",)
+        ROUTES.append(Route(path, handler, methods, batch, batch or blame))
+        return handler
+
+    return add
+
+
+class Matrix(NamedTuple):
+    terms: list[str]
+    others: list[str]
+    scores: list[list[float | None]]
+    unknown: list[str]
+    resolved: list[results.Resolution]  # the terms without an exact match
+
+
+@route("/v1/score")
+def score(r: Relatedness, q: models.PairQuery) -> results.Score:
+    """Score two terms."""
+    return r.score(q.a, q.b, q.context, q.window)
+
+
+@route("/v1/score", batch="pairs")
+def score_pairs(r: Relatedness, q: models.PairsQuery) -> list[float | results.Score | None]:
+    """Score a batch of pairs."""
+    contexts: Any = q.contexts or q.context
+    if isinstance(q.context, list):
+        contexts = [q.context] * len(q.pairs)
+    if q.details:
+        return list(r.score_many(q.pairs, contexts, q.window))
+    values: list[Any] = r.score_pairs(q.pairs, contexts, q.measure, q.window).tolist()
+    return values
+
+
+@route("/v1/explain")
+def explain(r: Relatedness, q: models.ExplainQuery) -> results.Explanation:
+    """Score two terms, with the passages in which they meet."""
+    return r.explain(q.a, q.b, q.context, q.window, q.k)
+
+
+@route("/v1/matrix", blame="terms")
+def matrix(r: Relatedness, q: models.MatrixQuery) -> Matrix:
+    """Score each term with each other one."""
+    others = q.others or q.terms
+    found = map(r.resolve, dict.fromkeys(q.terms + others))
+    resolved = [term for term in found if term.how != "exact"]
+    unknown = [term.text for term in resolved if term.how == "unknown"]
+    scores = r.matrix(q.terms, q.others, q.context).tolist()
+    return Matrix(q.terms, others, scores, unknown, resolved)
+
+
+@route("/v1/related", blame="term")
+def related(r: Relatedness, q: models.RelatedQuery) -> list[results.Related]:
+    """List the terms most related to one."""
+    return r.related(q.term, q.context, q.k)
+
+
+@route("/v1/bigrams", blame="text")
+def bigrams(r: Relatedness, q: models.BigramsQuery) -> list[results.Bigram]:
+    """Rank a document's two-word phrases."""
+    return r.bigrams(q.text, q.window)
+
+
+@route("/v1/coherence", blame="words")
+def coherence(r: Relatedness, q: models.TopicQuery) -> results.Coherence:
+    """Score how well a topic's words belong together."""
+    return r.coherence([q.words], q.measure, q.window, q.epsilon)[0]
+
+
+@route("/v1/coherence", batch="topics")
+def coherence_of_topics(r: Relatedness, q: models.TopicsQuery) -> list[results.Coherence]:
+    """Score a batch of topics."""
+    return r.coherence(q.topics, q.measure, q.window, q.epsilon)
+
+
+@route("/v1/search")
+def search(r: Relatedness, q: models.SearchQuery) -> list[Hit]:
+    """Find articles by BM25, in the communities that fit the context."""
+    return r.search(q.query, q.context, q.k)
+
+
+@route("/v1/match")
+def match(r: Relatedness, q: models.MatchQuery) -> Match:
+    """Compare two terms by spelling and meaning (MaSiMe)."""
+    return MaSiMe(all_matchers(r, q.context), q.granularity).explain(q.a, q.b)
+
+
+@route("/v1/communities")
+def communities(r: Relatedness, q: models.CommunitiesQuery) -> list[results.CommunitySummary]:
+    """List the communities, with the weights that a context gives them."""
+    return r.communities(q.context)
+
+
+@route("/v1/communities/<id>", post=False)
+def community(r: Relatedness, q: models.CommunityQuery) -> results.CommunityDetail:
+    """Describe a community, with its titles and neighbours."""
+    try:
+        return r.community(q.id)
+    except InputError as error:
+        raise Refusal(Fault("id", str(error)), status=404) from None
+
+
+@route("/v1/info", post=False)
+def info(r: Relatedness, q: models.Query) -> dict[str, Any]:
+    """Describe the store."""
+    facts = r.info()
+    # Where the corpus came from is the operator's business.
+    facts["sources"] = [
+        {"name": PurePath(source["name"]).name, "articles": source["articles"]}
+        for source in facts["sources"]
+    ]
+    return facts
