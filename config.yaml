@@ -22,7 +22,7 @@ language: en
 resolution: null
 # The most words in one segment of the position table. A worker needs about 30 bytes for each.
 segment_words: 16000000
-# Processes. null is one for each core.
+# Processes. null is one for each core in a build, and one for the service.
 workers: null
 # The address of a Dask scheduler whose workers share the store's folder. null builds on this machine.
 scheduler: null
@@ -38,3 +38,8 @@ dbpedia_url: https://databus.dbpedia.org
 
 host: 127.0.0.1
 port: 8000
+# Further names that requests may be addressed to, such as a reverse proxy's. With none, a service
+# on loopback answers only to its own names, and one on another address answers to any.
+host_names: []
+# Origins whose pages may read replies, such as https://app.example.org. "*" is every origin.
+origins: []

@@ -1,15 +1,22 @@
 """Settings. Flags beat RELATEDNESS_* variables, which beat the file."""
 
 import os
+import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_config_path, user_data_path
-from pydantic import Field, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from indexing.errors import InputError
 from indexing.settings import BuildSettings
+
+_NAME = r"([a-z0-9_.-]+|\[[0-9a-f:]+\])"
+_FORMS = {
+    "host_names": (_NAME, "a name with no port, such as terms.example.org"),
+    "origins": (rf"\*|https?://{_NAME}(:\d+)?", "an origin such as https://app.example.org"),
+}
 
 
 class Config(BaseSettings, BuildSettings):
@@ -21,6 +28,18 @@ class Config(BaseSettings, BuildSettings):
     selection: float = Field(default=0.5, gt=0, le=1)
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
+    host_names: Annotated[list[str], NoDecode] = []
+    origins: Annotated[list[str], NoDecode] = []
+
+    @field_validator(*_FORMS, mode="before")
+    @classmethod
+    def _as_browsers_send_them(cls, given: Any, field: ValidationInfo) -> list[str]:
+        listed = given if isinstance(given, list | tuple) else str(given or "").split(",")
+        names = [name for one in listed if (name := str(one).strip().lower().rstrip("/"))]
+        pattern, form = _FORMS[str(field.field_name)]
+        if not all(re.fullmatch(pattern, name) for name in names):
+            raise ValueError(f"each must be {form}")
+        return [re.sub(r"^(http:.*):80$|^(https:.*):443$", r"\1\2", name) for name in names]
 
 
 def default_store() -> Path:

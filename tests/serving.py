@@ -25,9 +25,9 @@ def served(store, *options):
 
 
 @contextmanager
-def running(store, *options):
+def running(store, *options, program=("-m", "relatedness", "serve")):
     """The same with its process and log. It must stop cleanly."""
-    command = [sys.executable, "-m", "relatedness", "serve", "--port", "0", "--store", store]
+    command = [sys.executable, *program, "--port", "0", "--store", store]
     with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as output:
         with subprocess.Popen([*command, *map(str, options)], stderr=output) as process:
             try:

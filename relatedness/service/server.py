@@ -1,30 +1,55 @@
 """The routes under gunicorn."""
 
+import asyncio
+import gc
+import logging
+import os
+import shutil
 import socket
+import tempfile
+import threading
+import time
+from collections.abc import Callable
 from ipaddress import ip_address
+from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.workers.gasgi import ASGIWorker
 
 from indexing.errors import RelatednessError
 from indexing.progress import note
+from indexing.store.manifest import Manifest
 from relatedness.api import Relatedness
 from relatedness.config import Config
 from relatedness.service.app import create_app
+from relatedness.service.bridge import Bridge
+from relatedness.service.following import Follower, open_ready
+from relatedness.service.logs import start_logging
+from relatedness.service.origins import allow_origins
+
+MakeApp = Callable[[Callable[[], Relatedness], list[str] | None], Flask]
+
+_LINGER_SECONDS = 1.0  # for a request that is on its way when the server is told to stop
+_RESTART_SECONDS = 5
 
 
-def serve(config: Config) -> None:
+def serve(config: Config, make_app: MakeApp = create_app) -> None:
     """Serve until stopped. A missing store is an error: nothing is built."""
-    # This process forks, so it checks the store with the engine that needs no Java.
-    with Relatedness.open(engine="table", config=config, build_starter=False) as store:
-        build_id = store.build_id
+    # This process forks, so it loads the kernels with the engine that needs no Java.
+    with open_ready(config.model_copy(update={"engine": "table"})) as opened:
+        manifest = opened.store.manifest
+    del opened
+    gc.collect()  # or every worker would keep this generation's files mapped
+    gc.freeze()
     listener = _listen(config.host, config.port)
     address, port = listener.getsockname()[:2]
     host = f"[{address}]" if ":" in address else address
     # A web page can point its own name at loopback, so only our names are answered there.
-    hosts = [host, config.host, "localhost"] if ip_address(address).is_loopback else None
-    note(f"Serving build {build_id} at http://{host}:{port}")
-    _Server(config, listener.detach(), hosts).run()
+    guarded = ip_address(address).is_loopback or config.host_names
+    hosts = [host, config.host, "localhost", "127.0.0.1", *config.host_names] if guarded else None
+    note(f"Serving build {manifest.id} at http://{host}:{port}")
+    _Server(config, manifest, listener.detach(), lambda current: make_app(current, hosts)).run()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -38,23 +63,71 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, config: Config, listener: int, hosts: list[str] | None) -> None:
-        self._config, self._listener, self._hosts = config, listener, hosts
+    def __init__(
+        self,
+        config: Config,
+        checked: Manifest,
+        listener: int,
+        make_app: Callable[[Callable[[], Relatedness]], Flask],
+    ) -> None:
+        self._config, self._checked = config, checked
+        self._listener, self._make_app = listener, make_app
+        # prometheus_client reads this when it is first imported.
+        self._metrics = tempfile.mkdtemp(prefix="relatedness-metrics-")
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = self._metrics
         super().__init__()
 
     def load_config(self) -> None:
         settings = {
             "bind": f"fd://{self._listener}",
-            "workers": 1,
-            "threads": 8,
+            "workers": self._config.workers or 1,
+            "worker_class": _Worker,
+            "asgi_lifespan": "off",
             "limit_request_line": 8190,  # the most that gunicorn allows, short of no limit
-            "graceful_timeout": 5,
+            "keepalive": 75,  # longer than proxies keep a connection, so that they close it
+            "timeout": 60,
+            "graceful_timeout": 30,
             "control_socket_disable": True,
             "loglevel": "warning",
+            "on_starting": lambda _: start_logging(),
+            "child_exit": self._forget,
+            "on_exit": lambda _: shutil.rmtree(self._metrics, ignore_errors=True),
         }
         for name, value in settings.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Flask:
-        store = Relatedness.open(config=self._config, build_starter=False)
-        return create_app(store, self._hosts)
+    def load(self) -> Bridge:
+        from relatedness.service.metrics import add_metrics
+
+        try:
+            follower = Follower(self._config, self._checked)
+        except RelatednessError as error:
+            # An exception would stop the healthy workers too. After an exit gunicorn tries again.
+            logging.getLogger("gunicorn.error").error("A worker cannot start. %s", error)
+            time.sleep(_RESTART_SECONDS)
+            raise SystemExit(1) from None
+        app = self._make_app(follower.current)
+        if self._config.origins:
+            allow_origins(app, self._config.origins)
+        stale = add_metrics(app)
+        threading.Thread(target=follower.follow, args=[stale.set], daemon=True).start()
+        return Bridge(app, follower.holding)
+
+    def _forget(self, _arbiter: Any, worker: Any) -> None:
+        from prometheus_client.multiprocess import mark_process_dead
+
+        mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+
+
+class _Worker(ASGIWorker):  # type: ignore[misc]
+    """On SIGTERM it waits for requests, where gunicorn's own also waits for idle connections."""
+
+    def handle_exit_signal(self) -> None:
+        super().handle_exit_signal()
+        self._stopping = self.loop.create_task(self._quit_when_idle())
+
+    async def _quit_when_idle(self) -> None:
+        await asyncio.sleep(_LINGER_SECONDS)
+        while not self.asgi.idle_for(_LINGER_SECONDS):
+            await asyncio.sleep(0.1)
+        self.handle_quit_signal()

@@ -1,0 +1,104 @@
+"""Flask behind an event loop, so that a slow client costs a socket and never a thread."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from io import BytesIO
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from flask import Flask
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+
+ARRIVED = "relatedness.arrived"  # in the environ: when the request was complete
+_THREADS = 4
+
+
+class Bridge:
+    """An ASGI application. The usual adapters read the body or write the reply from a thread."""
+
+    def __init__(self, app: Flask, around: Callable[[], AbstractContextManager[None]]) -> None:
+        self._app, self._around = app, around
+        self._threads = ThreadPoolExecutor(_THREADS)
+        self._running, self._last_ended = 0, 0.0
+
+    async def __call__(
+        self, scope: Message, receive: Receive, send: Callable[[Message], Awaitable[None]]
+    ) -> None:
+        if scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+            return
+        self._running += 1
+        try:
+            if environ := await self._read(scope, receive):
+                loop = asyncio.get_running_loop()
+                for message in await loop.run_in_executor(self._threads, self._answer, environ):
+                    await send(message)
+            else:
+                await send({"type": "http.response.start", "status": 408, "headers": []})
+                await send({"type": "http.response.body"})
+        finally:
+            self._running -= 1
+            self._last_ended = time.monotonic()
+
+    def idle_for(self, seconds: float) -> bool:
+        return not self._running and time.monotonic() - self._last_ended >= seconds
+
+    async def _read(self, scope: Message, receive: Receive) -> Message | None:
+        """The WSGI environ, or None if the client left or fell silent."""
+        environ, body = _environ(scope), BytesIO()
+        limit = self._app.config["MAX_CONTENT_LENGTH"] or 0
+        # Past the limit, the length alone makes Flask refuse the request.
+        size, more = int(environ.pop("HTTP_CONTENT_LENGTH", 0)), True
+        while more and size <= limit:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return None
+            body.write(message["body"])
+            size, more = body.tell(), message["more_body"]
+        body.seek(0)
+        environ.pop("HTTP_TRANSFER_ENCODING", None)
+        environ["CONTENT_TYPE"] = environ.pop("HTTP_CONTENT_TYPE", "")
+        environ.update({"CONTENT_LENGTH": str(size), "wsgi.input": body, ARRIVED: time.monotonic()})
+        return environ
+
+    def _answer(self, environ: Message) -> tuple[Message, Message]:
+        start: Message = {"type": "http.response.start"}
+        body = BytesIO()
+
+        def start_response(status: str, headers: list[tuple[str, str]], _: Any = None) -> Any:
+            start["status"] = int(status[:3])
+            start["headers"] = [(name.encode(), text.encode("latin-1")) for name, text in headers]
+            return body.write
+
+        with self._around():
+            chunks = self._app(environ, start_response)
+            try:
+                body.writelines(chunks)
+            finally:
+                if hasattr(chunks, "close"):
+                    chunks.close()
+        return start, {"type": "http.response.body", "body": body.getvalue()}
+
+
+def _environ(scope: Message) -> Message:
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "SERVER_PROTOCOL": "HTTP/" + scope["http_version"],
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.errors": sys.stderr,
+    }
+    for name, value in scope["headers"]:
+        key, text = "HTTP_" + name.decode().upper().replace("-", "_"), value.decode("latin-1")
+        if b"_" not in name:  # Content_Length must not pass for Content-Length
+            environ[key] = f"{environ[key]},{text}" if key in environ else text
+    return environ
