@@ -18,10 +18,12 @@ from relatedness.service.models import MAX_BODY_BYTES
 from relatedness.service.page import page
 from relatedness.service.palmetto import palmetto_reply
 from relatedness.service.problems import Fault, Refusal, problem, refusal_of
+from relatedness.service.reference import reference
 from relatedness.service.routes import ROUTES, Route
 
 _MOST_ECHOED_CHARACTERS = 500
 _MOST_ECHOED_ITEMS = 20
+_MOST_FIELDS = 100  # each unknown one would be worded as an error
 
 
 def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = None) -> Flask:
@@ -33,6 +35,7 @@ def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = Non
     # A chunked body is cut at this length in silence, so one more byte shows that it went on.
     app.config.update(TRUSTED_HOSTS=hosts, MAX_CONTENT_LENGTH=MAX_BODY_BYTES + 1)
     app.register_blueprint(page)
+    app.register_blueprint(reference)
     for route in ROUTES:
         if not route.batch:
             batches = [one for one in ROUTES if one.batch and one.path == route.path]
@@ -115,7 +118,7 @@ def _body(asked: Request) -> dict[str, Any]:
         given = from_json(data.decode("utf-8-sig"), allow_inf_nan=False)
     except ValueError as error:
         raise Refusal(Fault("body", f"This is not JSON in UTF-8: {error}.")) from None
-    if not isinstance(given, dict):
+    if not isinstance(given, dict) or len(given) > _MOST_FIELDS:
         raise Refusal(Fault("body", "Send a JSON object, with a field for each parameter."))
     return given
 

@@ -10,8 +10,9 @@ from relatedness.terms import MAX_TERM_CHARACTERS
 MAX_BODY_BYTES = 4_000_000
 MAX_TEXT_CHARACTERS = 200_000
 MAX_QUERY_CHARACTERS = 10_000
-MAX_PAIRS = 50_000
-MAX_SLOW_PAIRS = 2_000  # those that are scored one by one
+MAX_PAIRS = 25_000
+MAX_CONTEXTS = 5_000
+MAX_DETAILED_PAIRS = 1_000  # spelling suggestions are slow
 MAX_MATRIX_SIDE = 500
 MAX_TOPICS = 1_000
 MAX_TOPIC_WORDS = 100
@@ -58,12 +59,12 @@ class PairsQuery(Query):
     )
     context: Context = None
     contexts: list[Context] | None = Field(
-        None, max_length=MAX_SLOW_PAIRS, description="A context for each pair, in place of one."
+        None, max_length=MAX_CONTEXTS, description="A context for each pair, in place of one."
     )
     window: Window = None
     measure: Measure = "score"
     details: bool = Field(
-        False, description=f"Give each pair's whole result, for up to {MAX_SLOW_PAIRS:,} pairs."
+        False, description=f"Give each pair's whole result, for up to {MAX_DETAILED_PAIRS:,} pairs."
     )
 
     @field_validator("contexts")
@@ -79,8 +80,8 @@ class PairsQuery(Query):
     @field_validator("details")
     @classmethod
     def _few_enough(cls, details: bool, seen: ValidationInfo) -> bool:
-        if details and (pairs := len(seen.data.get("pairs", ()))) > MAX_SLOW_PAIRS:
-            raise ValueError(f"Details are given for up to {MAX_SLOW_PAIRS:,} pairs, not {pairs:,}")
+        if details and (pairs := len(seen.data.get("pairs", ()))) > MAX_DETAILED_PAIRS:
+            raise ValueError(f"Ask for them on up to {MAX_DETAILED_PAIRS:,} pairs, not {pairs:,}")
         return details
 
 
