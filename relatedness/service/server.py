@@ -31,7 +31,7 @@ from relatedness.service.origins import allow_origins
 MakeApp = Callable[[Callable[[], Relatedness], list[str] | None], Flask]
 
 _LINGER_SECONDS = 1.0  # for a request that is on its way when the server is told to stop
-_RESTART_SECONDS = 5
+_RESTART_SECONDS = 1
 
 
 def serve(config: Config, make_app: MakeApp = create_app) -> None:

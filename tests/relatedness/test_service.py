@@ -276,6 +276,18 @@ def test_a_damaged_generation_leaves_the_old_in_service_until_it_is_whole(store)
         assert answer(server.url, SCORE)["build_id"] == new
 
 
+def test_a_worker_that_cannot_start_leaves_the_others_serving(store, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with running(store, "--workers", 2) as server:
+        until(lambda: metric(server.url, "workers") == 2)
+        assert list(tmp_path.glob("relatedness-metrics-*"))
+        (store / "CURRENT").write_text("damaged")
+        workers(server)[0].kill()
+        until(lambda: server.log.read_text().count("A worker cannot start") > 1)
+        assert answer(server.url, SCORE)["status"] == "ok"
+    assert not list(tmp_path.glob("relatedness-metrics-*"))
+
+
 def test_running_requests_outlast_their_generation_and_sigterm(store):
     old = generations.current_id(store)
     with running(store, program=["-c", WITH_TEST_ROUTES]) as server, ThreadPoolExecutor() as pool:
