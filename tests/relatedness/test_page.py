@@ -1,0 +1,222 @@
+"""The page in real Chromium, against the real server."""
+
+import os
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from relatedness import Relatedness
+from tests.conftest import ISLANDS, SOFTWARE, build_store, cliques
+from tests.serving import served
+
+MARKUP = "<img src=x onerror=alert(1)>"
+ASTRAL = f"🌋🌋 {MARKUP} New York has 𝔞 harbour."
+BREAKFAST = "He brewed a hot cup of espresso to drink with breakfast."
+VIEWS = ["pair", "related", "heat", "map", "search"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
+        give_up("There is no `chromium` on PATH.")
+    expect.set_options(timeout=30_000)  # the first passage waits for Java to start
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    articles = cliques(SOFTWARE, [*ISLANDS, "java coffee espresso cup drink", ASTRAL])
+    articles[-1]["title"] = MARKUP
+    return build_store(tmp_path_factory.mktemp("page"), articles)
+
+
+@pytest.fixture(scope="module")
+def r(store):
+    with Relatedness.open(store) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def url(browser, store):
+    with served(store) as base:
+        yield base
+
+
+@pytest.fixture(scope="module")
+def profile(browser, url):
+    with browser.new_context(base_url=url) as context:
+        yield context
+
+
+@pytest.fixture
+def page(profile, url):
+    """Any test fails on a script error, a breach of the policy, or a request to elsewhere."""
+    faults = []
+    with profile.new_page() as page:
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda asked: asked.url.startswith(url) or faults.append(asked.url))
+        yield page
+    assert not faults
+
+
+def visit(page, path="/", **state):
+    page.goto(f"{path}#{urlencode(state)}")
+    page.wait_for_selector("#answer[aria-busy=false]")
+
+
+def expect_score(page, result):
+    expect(page.locator("#score")).to_have_text(f"{result.score:.2f}")
+
+
+def test_keyboard_alone_gives_the_score_and_its_evidence(page, r):
+    visit(page)
+    for _ in VIEWS:
+        page.keyboard.press("Tab")
+    for text in ("java", "coffee", "island beach"):
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+    page.keyboard.press("Control+Enter")
+    result = r.score("java", "coffee", "island beach")
+    expect_score(page, result)
+    expect(page.locator("#npmi")).to_have_text(f"{result.npmi:.2f}".replace("-", "−"))
+    expect(page.get_by_role("link", name=result.communities[0].name)).to_be_visible()
+    expect(page.locator("article mark.a").first).to_have_text("java")
+    expect(page.locator("article mark.b").first).to_have_text("coffee")
+
+
+def test_one_click_on_an_example_shows_the_change_and_missing_ones_are_left_out(page, r):
+    visit(page)
+    expect(page.locator("#examples b")).to_have_text(["java + coffee"] * 2)
+    page.get_by_role("link", name="at breakfast").click()
+    scores = [f"{r.score('java', 'coffee', context).score:.2f}" for context in (BREAKFAST, None)]
+    assert scores[0] != scores[1]
+    expect(page.locator(".figures li > :last-child")).to_have_text(scores)
+    expect(page.get_by_label("Context")).to_have_value(BREAKFAST)
+
+
+def test_state_survives_a_reload_the_back_button_and_a_change_of_view(page, r):
+    visit(page, a="java", b="coffee", context="code & class #1 + 100%")
+    page.get_by_label("Second term").fill("code")
+    page.keyboard.press("Enter")
+    page.reload()
+    expect_score(page, r.score("java", "code", "code class"))
+    page.go_back()
+    expect(page.get_by_label("Second term")).to_have_value("coffee")
+    page.get_by_label("First term").fill("island")
+    page.get_by_role("link", name="Related").click()
+    expect(page.get_by_label("Term", exact=True)).to_have_value("island")
+    expect(page.get_by_label("Context")).to_have_value("code & class #1 + 100%")
+
+
+def test_marks_count_code_points_and_may_overlap(page):
+    visit(page, a="New York", b="York")
+    expect(page.locator("article p")).to_have_text(ASTRAL)
+    assert page.locator("article mark.a").all_text_contents() == ["New ", "York"]
+    assert page.locator("article mark.a.b").all_text_contents() == ["York"]
+    expect(page.locator("article h3")).to_have_text(MARKUP)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_text_stays_text_and_fits_a_phone(page, view):
+    page.set_viewport_size({"width": 320, "height": 640})
+    terms = f"{MARKUP}, {'w' * 80}, java, code, class, coffee, island, bean, beach"
+    visit(page, view=view, a=MARKUP, b="york", terms=terms, query=MARKUP, community=MARKUP)
+    expect(page.locator("#answer")).to_contain_text(MARKUP)
+    assert page.locator("#answer img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_an_unknown_term_is_named_and_a_suggestion_mends_it(page, r):
+    visit(page, a="java", b="cofee")
+    expect(page.locator("#answer h2")).to_have_text("The corpus lacks “cofee”")
+    page.locator("#answer").get_by_role("link", name="coffee").click()
+    expect_score(page, r.score("java", "coffee"))
+
+
+def test_related_terms_with_and_without_the_context(page, r):
+    visit(page, view="related", a="java", context="python class")
+    for column, context in enumerate(["python class", None]):
+        terms = [one.term for one in r.related("java", context, 15)]
+        assert terms
+        expect(page.locator(".ranking").nth(column).get_by_role("link")).to_have_text(terms)
+
+
+def test_heat_map_cells_are_reached_by_arrow_keys_and_open(page, r):
+    visit(page, view="heat", terms="java;\n\nqzxv, coffee\tcode,java")
+    expect(page.locator("th[scope=row]")).to_have_text(["java", "qzxv", "coffee", "code"])
+    expect(page.locator("#answer")).to_contain_text("The corpus lacks “qzxv”")
+    page.locator(".heat [tabindex='0']").focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowDown")
+    result = r.score("coffee", "code")
+    expect(page.locator(":focus")).to_have_text(f"{result.score:.2f}")
+    page.keyboard.press("Enter")
+    expect(page.locator("#answer h2").first).to_have_text("coffee and code")
+
+
+def test_the_map_lights_up_and_opens(page, r):
+    visit(page, view="map")
+    expect(page.locator(".map circle")).to_have_count(len(r.communities()))
+    expect(page.locator(".lit")).to_have_count(0)
+    page.get_by_label("Context").fill("python class")
+    page.get_by_role("button").click()
+    page.locator(".lit").click()
+    (selected,) = r.score("java", "code", "python class").communities
+    expect(page.locator("#community h2")).to_have_text(selected.name)
+    expect(page.locator("#community")).to_contain_text("Page 0-0")
+    expect(page.locator("#community")).to_be_focused()
+
+
+def test_a_slow_reply_does_not_replace_a_newer_one(page):
+    visit(page)
+    held = []
+    page.route("**/v1/explain", lambda route: held.append(route), times=1)
+    page.get_by_label("First term").fill("java")
+    page.get_by_label("Second term").fill("coffee")
+    with page.expect_request("**/v1/explain"):
+        page.keyboard.press("Enter")
+    page.get_by_label("Second term").fill("code")
+    page.keyboard.press("Enter")
+    heading = page.locator("#answer h2").first
+    expect(heading).to_have_text("java and code")
+    held[0].fulfill(response=held[0].fetch())
+    page.wait_for_timeout(200)
+    assert heading.text_content() == "java and code"
+
+
+def test_refusals_and_a_lost_connection_are_explained(page):
+    visit(page, view="related", a="qzxv")
+    expect(page.get_by_role("alert")).to_have_text("The corpus lacks 'qzxv'.")
+    page.route("**/v1/related", lambda route: route.abort())
+    page.get_by_role("button").click()
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+
+
+def test_under_a_prefix(page, url, r):
+    def proxy(route):
+        before, prefix, path = route.request.url.partition("/tools/words")
+        assert (before, prefix) == (url, "/tools/words")
+        route.fulfill(response=route.fetch(url=url + path))
+
+    page.route("**/*", proxy)
+    visit(page, "/tools/words/", a="java", b="coffee")
+    expect_score(page, r.score("java", "coffee"))
+    page.wait_for_load_state("networkidle")
+
+
+def test_colours_follow_the_system(page):
+    visit(page)
+    for scheme, colour in [("light", "rgb(245, 246, 249)"), ("dark", "rgb(17, 20, 27)")]:
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("body")).to_have_css("background-color", colour)
+
+
+def test_the_policy_allows_nothing_inline_or_from_elsewhere(page):
+    policy = page.goto("/").headers["content-security-policy"]
+    assert "default-src 'none'" in policy and "script-src 'self';" in policy
+    assert "unsafe" not in policy
