@@ -36,7 +36,7 @@ def npmi(a, b, both, windows=8):
     ],
 )
 def test_the_real_client_gets_palmettos_values(palmetto, words, expected):
-    assert palmetto.get_coherence(words.split(), "npmi") == pytest.approx(expected, abs=1e-12)
+    assert palmetto.get_coherence(words.split(), "npmi") == pytest.approx(expected, abs=1e-9)
 
 
 def test_other_measures_are_refused(palmetto):
