@@ -376,7 +376,7 @@ class Relatedness:
         )
         return _ranked(near, np.minimum(first, second), _SHARED_NEIGHBOURS)
 
-    def _compile(self) -> None:
+    def warm_up(self) -> None:
         """Run each kernel once, so that later processes find it in numba's cache."""
         spellings = map(self.store.spelling, self.store.profiles.terms[:100].tolist())
         if not (word := next((one for one in spellings if one.isalnum() and len(one) < 50), "")):

@@ -1,6 +1,7 @@
 """What queries return."""
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_origin
 
 if TYPE_CHECKING:
     from relatedness.evidence import Passage
@@ -11,17 +12,24 @@ How = Literal["exact", "inflection", "alias", "words", "unknown"]
 
 def to_dict(result: Any) -> dict[str, Any]:
     """Any result as plain values, ready for JSON."""
-    plain: dict[str, Any] = result._asdict()
-    for name, value in plain.items():
-        if isinstance(value, tuple | list):
-            plain[name] = _plain(value)
+    plain = dict(zip(result._fields, result))  # noqa: B905 (a keyword makes zip twice as slow)
+    for name in _nested_fields(result.__class__):
+        value = plain[name]
+        if hasattr(value, "_fields"):
+            plain[name] = to_dict(value)
+        else:
+            plain[name] = [to_dict(item) if isinstance(item, tuple) else item for item in value]
     return plain
 
 
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_fields"):
-        return to_dict(value)
-    return [_plain(item) if isinstance(item, tuple) else item for item in value]
+@cache
+def _nested_fields(kind: type) -> list[str]:
+    hints = kind.__annotations__.items()
+    return [
+        name
+        for name, hint in hints
+        if get_origin(hint) in (tuple, list) or hasattr(hint, "_fields")
+    ]
 
 
 class Resolution(NamedTuple):

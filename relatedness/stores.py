@@ -23,7 +23,7 @@ def build(
     root, config = _located(store, config)
     build_id = pipeline.build(_listed(sources), root, config, replace)
     with Relatedness.open(root, "table", config=config) as built:
-        built._compile()
+        built.warm_up()
     return build_id
 
 

@@ -81,6 +81,8 @@ class Terms:
     def named_by(self, term: Term) -> Array:
         if term.named is not None:
             return term.named
+        if len(term.ids) == 1:  # the key of a one-word phrase is its term's key
+            return self._store.names.named_by(int(self._store.vocabulary.term_keys[term.ids[0]]))
         keys = self._store.vocabulary.term_keys[list(term.ids)]
         return self._store.names.named_by(int(phrase_keys(keys, np.array([0, len(keys)]))[0]))
 

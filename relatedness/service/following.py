@@ -33,7 +33,7 @@ def open_ready(config: Config, checked: Manifest | None = None) -> Relatedness:
         new = {part: own for part, own in manifest.checksums.items() if known.get(part) != own}
         if faults := generations.checksum_faults(root, replace(manifest, checksums=new)):
             raise damaged(root, faults[0])
-        opened._compile()
+        opened.warm_up()
         on_failure.pop_all()
     return opened
 
