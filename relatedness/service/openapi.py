@@ -69,6 +69,7 @@ def _operation(method: str, forms: list[Route]) -> Json:
         "summary": " Or: ".join(one.handler.__doc__ or "" for one in forms),
         "responses": {
             "200": replies | {"description": "The result."},
+            "414": {"content": {"text/plain": {}}, "description": "The URL is too long: use POST."},
             "4XX": refusal | {"description": "The request is at fault; `errors` names the fields."},
         },
     }
