@@ -1,7 +1,6 @@
 """What queries return."""
 
-from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_origin
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from relatedness.evidence import Passage
@@ -12,24 +11,12 @@ How = Literal["exact", "inflection", "alias", "words", "unknown"]
 
 def to_dict(result: Any) -> dict[str, Any]:
     """Any result as plain values, ready for JSON."""
-    plain = dict(zip(result._fields, result))  # noqa: B905 (a keyword makes zip twice as slow)
-    for name in _nested_fields(result.__class__):
-        value = plain[name]
-        if hasattr(value, "_fields"):
-            plain[name] = to_dict(value)
-        else:
-            plain[name] = [to_dict(item) if isinstance(item, tuple) else item for item in value]
+    plain = {}
+    for name, value in zip(result._fields, result):  # noqa: B905 (a keyword slows zip down)
+        if value.__class__ in (tuple, list):
+            value = [to_dict(item) if isinstance(item, tuple) else item for item in value]
+        plain[name] = to_dict(value) if isinstance(value, tuple) else value
     return plain
-
-
-@cache
-def _nested_fields(kind: type) -> list[str]:
-    hints = kind.__annotations__.items()
-    return [
-        name
-        for name, hint in hints
-        if get_origin(hint) in (tuple, list) or hasattr(hint, "_fields")
-    ]
 
 
 class Resolution(NamedTuple):

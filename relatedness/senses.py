@@ -9,7 +9,6 @@ from indexing.store.profiles import UNIT, add_scaled, direction_of, dot, unit
 from indexing.store.reader import Store
 from indexing.store.segment import PLACE_SHIFT
 from relatedness.terms import NOWHERE, Term, Terms
-from relatedness.windows import gallop
 
 # Before the context is seen, the weight of the profile and of the uses, beside 1 for the names.
 _PROFILE, _USING = 0.2, 0.1
@@ -88,11 +87,9 @@ class Senses:
 def _articles_at(postings: Array, places: Array, members: Array) -> Array:
     """The article of each of an even sample of the postings."""
     articles = np.empty(min(len(postings), _SAMPLES), np.int32)
-    row = 0
     for sample in range(len(articles)):
         place = postings[sample * len(postings) // len(articles)] >> PLACE_SHIFT
-        row = gallop(places, row, place + 1) - 1
-        articles[sample] = members[row]
+        articles[sample] = members[np.searchsorted(places, place, "right") - 1]
     return articles
 
 
