@@ -73,7 +73,7 @@ def test_the_docs_page_needs_only_this_server(app):
     page = client.get("/docs")
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     links = re.findall(r'(?:src|href)="([^"#]+)"', page.text)
-    assert len(links) == 4
+    assert len(links) == 5
     for link in links:
         assert "//" not in link
         with client.get(urljoin("/docs", link)) as response:
