@@ -1,0 +1,1 @@
+"""Whole jobs built on matchers: merging tags, aligning ontologies and comparing trees."""

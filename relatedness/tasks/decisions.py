@@ -1,0 +1,38 @@
+"""A person's verdicts on pairs, which beat any score."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from indexing.errors import InputError
+from indexing.formats.verdicts import read_verdicts
+
+
+class Decisions:
+    """`always` and `never` hold unordered pairs, each as a sorted tuple."""
+
+    def __init__(
+        self, always: Iterable[Sequence[str]] = (), never: Iterable[Sequence[str]] = ()
+    ) -> None:
+        self.always = frozenset(_unordered(*pair) for pair in always)
+        self.never = frozenset(_unordered(*pair) for pair in never)
+        if both := self.always & self.never:
+            a, b = min(both)
+            raise InputError(f"{a!r} and {b!r} are marked both always and never. Keep one of them.")
+
+    def verdict(self, a: str, b: str) -> bool | None:
+        """True for always, False for never, and None if nobody has decided."""
+        pair = _unordered(a, b)
+        return True if pair in self.always else False if pair in self.never else None
+
+
+def read_decisions(source: str | Path) -> Decisions:
+    """A table with the columns `a`, `b` and `decision`. A blank decision is no decision."""
+    verdicts = list(read_verdicts(source))
+    return Decisions(
+        always=[(a, b) for a, b, same in verdicts if same],
+        never=[(a, b) for a, b, same in verdicts if not same],
+    )
+
+
+def _unordered(a: str, b: str) -> tuple[str, str]:
+    return (a, b) if a <= b else (b, a)
