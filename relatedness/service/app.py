@@ -1,5 +1,6 @@
 """From an HTTP request to a route's handler, and back."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -33,7 +34,9 @@ def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = Non
     """
     app = Flask(__name__, static_folder=None)
     # A chunked body is cut at this length in silence, so one more byte shows that it went on.
-    app.config.update(TRUSTED_HOSTS=hosts, MAX_CONTENT_LENGTH=MAX_BODY_BYTES + 1)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
+    if hosts:
+        app.before_request(partial(_check_host, {host.lower() for host in hosts}))
     app.register_blueprint(page)
     app.register_blueprint(reference)
     for route in ROUTES:
@@ -61,6 +64,14 @@ def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = Non
         return response
 
     return app
+
+
+def _check_host(names: set[str]) -> None:
+    """Flask's TRUSTED_HOSTS minds letter case, and matches no IPv6 address."""
+    name = re.sub(r":\d+$", "", request.host).lower()
+    if name not in names:
+        advice = f"The server does not answer to {name[:100]!r}. Add the name with --host-name."
+        raise Refusal(Fault("Host", advice))
 
 
 def _answer(

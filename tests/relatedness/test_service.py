@@ -19,6 +19,7 @@ import relatedness
 from indexing.store import generations
 from relatedness.cli import run
 from relatedness.config import default_store, load_config
+from relatedness.service.app import create_app
 from tests.conftest import ISLANDS, SOFTWARE, build_store, cliques, write_jsonl
 from tests.serving import running, served
 
@@ -224,6 +225,14 @@ def test_only_known_host_names_are_answered(server, path):
 
 
 @on_linux
+def test_a_host_may_be_an_ipv6_address_or_in_capitals():
+    client = create_app(None, ["[::1]", "localhost"]).test_client()
+    hosts = "[::1]:8000", "[::1]", "LocalHost:8000", "[::2]:8000", "localhost.example.invalid"
+    replies = [client.get("/", headers={"Host": host}, buffered=True) for host in hosts]
+    assert [reply.status_code for reply in replies] == [200, 200, 200, 400, 400]
+    assert "--host-name" in replies[-1].json["detail"]
+
+
 def test_updates_and_rollbacks_fail_and_mix_no_reply_and_free_old_files(store):
     paths, replies, stop = [SCORE, "/v1/explain?a=java&b=coffee"], [], threading.Event()
     expected = {}
