@@ -30,6 +30,7 @@ class Match:
     b: str
     score: float
     matchers: list[Vote]
+    reason: str
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -42,7 +43,15 @@ class MaSiMe:
     0.5714
     """
 
-    def __init__(self, matchers: Iterable[Matcher], granularity: float = 0.1) -> None:
+    def __init__(
+        self,
+        matchers: Iterable[Matcher],
+        granularity: float = 0.1,
+        *,
+        weights: Iterable[float] | None = None,
+        threshold: float = 0.8,
+    ) -> None:
+        self.weights, self.threshold = None if weights is None else list(weights), threshold
         self.matchers = list(matchers)
         if not self.matchers:
             raise InputError("MaSiMe needs at least one matcher.")
@@ -66,10 +75,14 @@ class MaSiMe:
         weights = [0.0] * len(values)
         weights[values.index(max(values))] = 1 - self._remainder
         weights[-1] += self._remainder
-        votes = list(map(Vote, map(_name, self.matchers), values, weights))
-        return Match(a, b, self._blend(values), votes)
+        votes = list(map(Vote, map(_name, self.matchers), values, self.weights or weights))
+        return Match(
+            a, b, self._blend(values), votes, max(votes, key=lambda v: v.value * v.weight).name
+        )
 
     def _blend(self, values: list[float]) -> float:
+        if self.weights:
+            return sum(w * v for w, v in zip(self.weights, values, strict=True))
         # The sum is linear, so every step goes to the best matcher. The published grid leaves
         # the last one whatever the steps do not cover.
         best = max(values)
