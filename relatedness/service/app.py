@@ -37,6 +37,7 @@ def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = Non
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     if hosts:
         app.before_request(partial(_check_host, {host.lower() for host in hosts}))
+    app.url_map.merge_slashes = False  # its redirect would name the address behind a proxy
     app.register_blueprint(page)
     app.register_blueprint(reference)
     for route in ROUTES:

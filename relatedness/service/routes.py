@@ -12,6 +12,7 @@ from relatedness.api import Relatedness
 from relatedness.evidence import Hit
 from relatedness.matchers import MaSiMe, Match, all_matchers
 from relatedness.service import models
+from relatedness.service.deadline import in_time
 from relatedness.service.problems import Fault, Refusal
 
 Handler = TypeVar("Handler", bound=Callable[[Relatedness, Any], Any])
@@ -74,13 +75,18 @@ def score(r: Relatedness, q: models.PairQuery) -> results.Score:
 @route("/v1/score", batch="pairs")
 def score_pairs(r: Relatedness, q: models.PairsQuery) -> list[float | results.Score | None]:
     """Score a batch of pairs."""
-    contexts: Any = q.contexts or q.context
-    if isinstance(q.context, list):
-        contexts = [q.context] * len(q.pairs)
-    if q.details:
-        return list(r.score_many(q.pairs, contexts, q.window))
-    values: list[Any] = r.score_pairs(q.pairs, contexts, q.measure, q.window).tolist()
-    return values
+
+    def some(rows: slice) -> list[Any]:
+        pairs = q.pairs[rows]
+        contexts: Any = q.contexts[rows] if q.contexts else q.context
+        if isinstance(q.context, list):
+            contexts = [q.context] * len(pairs)
+        if q.details:
+            return list(r.score_many(pairs, contexts, q.window))
+        values: list[Any] = r.score_pairs(pairs, contexts, q.measure, q.window).tolist()
+        return values
+
+    return in_time(some, len(q.pairs), "pairs")
 
 
 @route("/v1/explain")
@@ -121,7 +127,11 @@ def coherence(r: Relatedness, q: models.TopicQuery) -> results.Coherence:
 @route("/v1/coherence", batch="topics")
 def coherence_of_topics(r: Relatedness, q: models.TopicsQuery) -> list[results.Coherence]:
     """Score a batch of topics."""
-    return r.coherence(q.topics, q.measure, q.window, q.epsilon)
+    return in_time(
+        lambda rows: r.coherence(q.topics[rows], q.measure, q.window, q.epsilon),
+        len(q.topics),
+        "topics",
+    )
 
 
 @route("/v1/search")

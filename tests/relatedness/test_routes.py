@@ -249,7 +249,7 @@ def test_other_paths_methods_media_and_host_names_are_refused(client, java):
     assert fields_at_fault(client.post("/v1/score?window=5", json=PAIR)) == ["query"]
     guarded = create_app(lambda: java, ["localhost"]).test_client()
     assert guarded.get("/health", headers={"Host": "localhost:80"}).status_code == 200
-    assert fields_at_fault(guarded.get("/health", headers={"Host": "example.invalid"})) == []
+    assert fields_at_fault(guarded.get("/health", headers={"Host": "example.invalid"})) == ["Host"]
 
 
 def test_a_failure_reveals_nothing(java_store):
