@@ -1,0 +1,95 @@
+"""How alike two labels are, as words, as dates or as ranges."""
+
+import math
+import re
+from collections import Counter
+from datetime import date
+
+from indexing.errors import InputError
+from indexing.formats.trees import folded
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+_MONTH_NUMBERS = {name[:n]: at for at, name in enumerate(_MONTHS, 1) for n in (3, 4, None)}
+_MONTH = f"(?P<m>{'|'.join(_MONTH_NUMBERS)})"
+_DAY, _YEAR = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<y>\d{4}|\d\d)"
+_TIME = r"(?:(?:t|,? )\d\d?:\d\d[\d:.+\-zapm ]*)?"
+_DATES = [
+    re.compile(pattern + _TIME)
+    for pattern in (
+        r"(?P<y>\d{4})([-/.])(?P<m>\d\d?)\2(?P<d>\d\d?)",
+        rf"{_DAY}[-/. ]+{_MONTH}[-/., ]+{_YEAR}",
+        rf"{_MONTH}[-/. ]+{_DAY}[-/., ]+{_YEAR}",
+        # Day and month in either order. 1.2.10 is a version, not a date.
+        rf"(?!\d\.\d\d?\.\d\d$)(?P<d>\d\d?)(?P<either>[-/.]) ?(?P<m>\d\d?)(?P=either) ?{_YEAR}",
+    )
+]
+
+_NUMBER = r"(\d+(?:\.\d+)?(?:e\+?\d+)?)"
+_BETWEEN = re.compile(rf"\[ ?{_NUMBER} ?[,;] ?(?:{_NUMBER}|\.?inf|infinity|∞|null|~) ?[\])]")
+_BOUND = re.compile(rf"(<=|≤|>=|≥) ?{_NUMBER}")
+_LIKE_RANGE = re.compile(r"(<=|≤|>=|≥).*\d.*|\[\W?\d[^,;]*[,;].*[\])]")
+
+
+def exact(a: str, b: str) -> float:
+    """1 for equal labels, else 0."""
+    return float(a == b)
+
+
+def word_permutation(a: str, b: str) -> float:
+    """Shared words, in any order and letter case, as a share of the longer label."""
+    first, second = folded(a).split(), folded(b).split()
+    if first == second:
+        return 1.0
+    return (Counter(first) & Counter(second)).total() / max(len(first), len(second))
+
+
+def date_similarity(a: str, b: str) -> float | None:
+    """From 1 on the same day to 0 a year apart. None unless both are dates."""
+    if (first := _date_parts(a)) and (second := _date_parts(b)):
+        return max(0.0, 1 - abs((_date(a, first) - _date(b, second)).days) / 365)
+    return None
+
+
+def range_similarity(a: str, b: str) -> float | None:
+    """1 if two ranges meet, else the ratio of their nearest ends. None if there is no range."""
+    if not (_LIKE_RANGE.fullmatch(a) or _LIKE_RANGE.fullmatch(b)):
+        return None
+    if not (re.search(r"\d", a) and re.search(r"\d", b)):
+        return None  # such as "negotiable"
+    lows, highs = zip(_range(a), _range(b), strict=True)
+    return 1.0 if max(lows) <= min(highs) else min(highs) / max(lows)
+
+
+def _date_parts(label: str) -> dict[str, str] | None:
+    text = folded(label)
+    return next((match.groupdict() for form in _DATES if (match := form.fullmatch(text))), None)
+
+
+def _date(label: str, parts: dict[str, str]) -> date:
+    day, month = int(parts["d"]), _MONTH_NUMBERS.get(parts["m"]) or int(parts["m"])
+    either = "either" in parts
+    if len(parts["y"]) == 2 or (either and day != month and max(day, month) <= 12):
+        raise InputError(f"the date {label!r} can be read in two ways. Write it as YYYY-MM-DD.")
+    if either and month > 12:
+        day, month = month, day
+    try:
+        return date(int(parts["y"]), month, day)
+    except ValueError:
+        raise InputError(f"there is no date {label!r}. Write it as YYYY-MM-DD.") from None
+
+
+def _range(label: str) -> tuple[float, float]:
+    text = folded(label)
+    if re.fullmatch(_NUMBER, text):
+        return float(text), float(text)
+    if match := _BOUND.fullmatch(text):
+        return (0, float(match[2])) if match[1] in ("<=", "≤") else (float(match[2]), math.inf)
+    if (match := _BETWEEN.fullmatch(text)) and float(match[1]) <= float(match[2] or "inf"):
+        return float(match[1]), float(match[2] or "inf")
+    raise InputError(
+        f"cannot read {label!r} as an amount or a range. Write 900, [0, 800] or [1000, inf], "
+        "lowest first, with no sign, unit or thousands separator."
+    )
