@@ -1,6 +1,7 @@
 """A person's verdicts on pairs, which beat any score."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from indexing.errors import InputError
@@ -23,6 +24,20 @@ class Decisions:
         """True for always, False for never, and None if nobody has decided."""
         pair = _unordered(a, b)
         return True if pair in self.always else False if pair in self.never else None
+
+    def among(self, names: Iterable[str]) -> "Decisions":
+        """The pairs of two of these names. Letter case matters only where it tells names apart."""
+        exact = {name: name for name in names}
+        folded = Counter(name.casefold() for name in exact)
+        spellings = {name.casefold(): name for name in exact if folded[name.casefold()] == 1}
+
+        def known(pairs: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
+            for pair in pairs:
+                a, b = (exact.get(name, spellings.get(name.casefold())) for name in pair)
+                if a is not None and b is not None and a != b:
+                    yield a, b
+
+        return Decisions(known(self.always), known(self.never))
 
 
 def read_decisions(source: str | Path) -> Decisions:

@@ -1,0 +1,104 @@
+"""Users' tags: a table of weights, or assignments to count."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from indexing.errors import InputError
+from indexing.formats.rows import WORKBOOKS, Line, Reading, label, readings
+from indexing.formats.tables import NUMBER, Row, Table, plain, table_below
+
+_LISTS = ("tags", "keywords", "hashtags", "labels")  # a cell may hold several
+# In order of preference: in "name, tag" the name is that of the thing tagged.
+_TAGS = (
+    *("tag", "tagname", "tagvalue", "keyword", "hashtag", *_LISTS),
+    *("label", "term", "word", "name", "text"),
+)
+_WEIGHTS = ("weight", "count", "tagcount", "frequency", "freq", "uses", "occurrences", "n", "total")
+_NO_WEIGHT = re.compile(r"(id|user|item|artist|time|timestamp|date|day|month|year)$")
+_TITLE_LINES = 5
+
+
+def read_tags(source: str | Path) -> dict[str, float]:
+    """Each tag's summed weight, or the number of times that it occurs."""
+    table, tag, weight = _table(source)
+    listed = plain(tag) in _LISTS and not weight
+    numeric = {name for name in table.columns if not _NO_WEIGHT.search(plain(name))} - {tag}
+    weights: dict[str, float] = defaultdict(int)
+    for row in table.rows:
+        cell, amount = row.cells[tag], _weight(row, weight) if weight else 1
+        if weight and amount and not cell:
+            raise InputError(
+                f"{label(source, row.line)} has a weight but no tag. Fill it in or delete it."
+            )
+        for one in filter(None, _items(cell) if listed else [cell]):
+            weights[one] += amount
+        if numeric:
+            numeric = {name for name in numeric if NUMBER.fullmatch(row.cells[name])}
+    if not weights:
+        raise InputError(f"{label(source)} has no tags. Give one to a line.")
+    if numeric and not (weight or listed) and max(weights.values()) == 1:
+        raise InputError(
+            f"{label(source)}: no tag repeats, so the column {min(numeric)[:40]!r} may hold "
+            "weights. Name it 'weight' if it does, or else remove it."
+        )
+    return dict(weights)
+
+
+def _table(source: str | Path) -> tuple[Table, str, str | None]:
+    """The rows, and the names of the columns of tags and of weights."""
+    ways = [way for way in readings(source, "\t;,|") if way.sample]
+    if not ways:
+        raise InputError(f"{label(source)} is empty.")
+    if Path(source).suffix.lower() not in WORKBOOKS:
+        # The separator in use is the one that leaves the least text in the cells.
+        ways.sort(key=lambda way: sum(len(cell) for line in way.sample for cell in line.cells))
+    headers = [(way, header) for way in ways if (header := _header(way))]
+    if headers:
+        way, header = max(headers, key=lambda found: len(found[1].cells))
+    else:
+        way = next((way for way in ways if _weighted(way.sample)), ways[0])
+        header = Line(0, ["tag", "weight"] if _weighted(way.sample) else ["tag"])
+        if len(way.sample[0].cells) > len(header.cells):
+            raise InputError(
+                f"{label(source, way.sample[0].number)}: cannot tell which of "
+                f"{[cell[:40] for cell in way.sample[0].cells[:10]]} is the tag. Start the file "
+                "with a header that names the column 'tag', and 'weight' if there is one."
+            )
+    table = table_below(source, way, header)
+    return table, _column(table.columns, _TAGS) or "tag", _column(table.columns, _WEIGHTS)
+
+
+def _header(way: Reading) -> Line | None:
+    """A list can hold the tag "name", so a header counts only at the top or under a title."""
+    found = []
+    for at, line in enumerate(way.sample[:_TITLE_LINES]):
+        above = way.sample[at - 1]
+        titled = above.number < line.number - 1 or len(above.cells) < len(line.cells)
+        placed = at == 0 or titled or above.cells[0].startswith(("# ", "sep="))
+        if placed and _column(line.cells, _TAGS) and not any(map(NUMBER.fullmatch, line.cells)):
+            found.append(line)
+    return max(found, key=lambda line: len(line.cells), default=None)  # a title may be "Tags"
+
+
+def _weighted(lines: Sequence[Line]) -> bool:
+    return all(len(cells) == 2 and NUMBER.fullmatch(cells[1]) for _, cells in lines[:2])
+
+
+def _column(columns: Sequence[str], names: Sequence[str]) -> str | None:
+    return next((one for name in names for one in columns if plain(one) == name), None)
+
+
+def _items(cell: str) -> Iterator[str]:
+    return map(str.strip, re.split("[,;|]", cell))
+
+
+def _weight(row: Row, column: str) -> float:
+    weight = row.number(column)
+    if weight < 0:
+        raise InputError(
+            f"{label(row.source, row.line)}: the {column} {row.cells[column]!r} is negative. "
+            "Give a number from 0 up."
+        )
+    return int(weight) if weight.is_integer() else weight

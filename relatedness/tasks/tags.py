@@ -1,0 +1,205 @@
+"""Tag-cloud refactoring: lighter tags merge into heavier ones, or map onto a vocabulary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import inf
+from typing import NamedTuple
+
+from indexing.errors import InputError
+from relatedness.matchers import MaSiMe, Matcher, default_matcher, top_k
+from relatedness.tasks.decisions import Decisions
+
+Weights = Mapping[str, float] | Iterable[str]
+
+MAX_TAGS = 200_000  # of a vocabulary too
+MAX_CANDIDATES = 100
+PUBLISHED_THRESHOLD = 0.8  # for a matcher that has none of its own
+NEAR_MISS = 0.8  # the share of the threshold above which a pair is worth a look
+
+_NEIGHBOURS = 16
+_DECIDED = "your decision"
+
+
+class Candidate(NamedTuple):
+    term: str
+    score: float
+
+
+class Tag(NamedTuple):
+    tag: str
+    into: str  # itself, if it is kept
+    weight: float
+    total: float  # of everything that goes into `into`
+    score: float | None  # None unless a matcher merged it
+    reason: str
+    candidates: tuple[Candidate, ...] = ()  # from a vocabulary, best first
+
+
+class Suggestion(NamedTuple):
+    tag: str
+    into: str
+    score: float
+    reason: str
+
+
+class Tagging(NamedTuple):
+    """Each tag once: the heaviest group first, and by falling weight inside a group."""
+
+    tags: list[Tag]
+    suggestions: list[Suggestion]  # near misses, best first
+    threshold: float
+
+
+def merge_tags(
+    weights: Weights,
+    matcher: Matcher | None = None,
+    threshold: float | None = None,
+    decisions: Decisions | None = None,
+) -> Tagging:
+    """By falling weight, put each tag into the kept tag that scores best, if above the threshold.
+
+    >>> [(one.tag, one.into) for one in merge_tags({"photo": 10, "car": 5, "photos": 4}).tags]
+    [('photo', 'photo'), ('photos', 'photo'), ('car', 'car')]
+    """
+    job = _Job(weights, matcher, threshold)
+    tags, floor = list(job.weights), job.threshold * NEAR_MISS
+    decisions = (decisions or Decisions()).among(tags)
+    leaders = _leaders(tags, decisions)
+    rivals = _partners((leaders[a], leaders[b]) for a, b in decisions.never)
+    indexes, scores = top_k(job.matcher, tags, k=_NEIGHBOURS)
+    kept: dict[str, None] = {}
+    for at, tag in enumerate(tags):
+        if leaders[tag] != tag:
+            job.place(tag, job.placed[leaders[tag]].into, None, _DECIDED)
+            continue
+        barred = {job.placed[rival].into for rival in rivals[tag] if rival in job.placed}
+        near = [one for one in _candidates(tags, indexes[at], scores[at]) if one.score > floor]
+        best = next((one for one in near if one.term in kept and one.term not in barred), None)
+        if not best and len(near) == _NEIGHBOURS:  # merged and lighter tags may crowd it out
+            best = _best(job.matcher, tag, [one for one in kept if one not in barred])
+        if not job.settle(tag, best):
+            kept[tag] = None
+    return job.result()
+
+
+def map_tags(
+    weights: Weights,
+    vocabulary: Iterable[str],
+    matcher: Matcher | None = None,
+    threshold: float | None = None,
+    decisions: Decisions | None = None,
+    k: int = 3,
+) -> Tagging:
+    """Put each tag into its best term, if above the threshold, and list its `k` best terms."""
+    job = _Job(weights, matcher, threshold)
+    tags, terms = list(job.weights), list(dict.fromkeys(vocabulary))
+    if not 1 <= len(terms) <= MAX_TAGS:
+        raise InputError(f"Give a vocabulary of 1 to {MAX_TAGS:,} terms, not {len(terms):,}.")
+    if not 1 <= k <= MAX_CANDIDATES:
+        raise InputError(f"k must be from 1 to {MAX_CANDIDATES}, not {k}.")
+    decisions, known = (decisions or Decisions()).among([*tags, *terms]), set(terms)
+    wanted, barred = _partners(decisions.always), _partners(decisions.never)
+    spare = max(len(barred[tag]) for tag in tags) if tags else 0
+    indexes, scores = top_k(job.matcher, tags, terms, k + spare)
+    for at, tag in enumerate(tags):
+        found = _candidates(terms, indexes[at], scores[at])
+        allowed = tuple(one for one in found if one.score and one.term not in barred[tag])[:k]
+        chosen = sorted(wanted[tag] & known)
+        if tag in known:
+            job.place(tag, tag, None, "in the vocabulary")
+        elif len(chosen) > 1:
+            raise InputError(f"{tag!r} is marked always with each of {chosen}. Keep one of them.")
+        elif chosen:
+            job.place(tag, chosen[0], None, _DECIDED)
+        elif not job.settle(tag, allowed[0] if allowed else None):
+            job.place(tag, tag, None, "no match")
+        job.placed[tag] = job.placed[tag]._replace(candidates=allowed)
+    return job.result()
+
+
+class _Job:
+    """The checked input, and where each tag has gone so far."""
+
+    def __init__(self, weights: Weights, matcher: Matcher | None, threshold: float | None) -> None:
+        if isinstance(weights, str):
+            raise InputError(f"Give a list of tags, or a mapping to weights, not {weights[:60]!r}.")
+        given = weights if isinstance(weights, Mapping) else Counter(weights)
+        if len(given) > MAX_TAGS:
+            raise InputError(f"There are {len(given):,} tags. Keep the heaviest {MAX_TAGS:,}.")
+        for tag, weight in given.items():
+            if not 0 <= weight < inf:
+                raise InputError(f"{tag!r} has the weight {weight}. Give a number from 0 up.")
+        self.weights = dict(sorted(given.items(), key=lambda item: (-item[1], item[0])))
+        self.matcher = matcher or default_matcher()
+        if threshold is None:
+            threshold = getattr(self.matcher, "threshold", None)
+        self.threshold = PUBLISHED_THRESHOLD if threshold is None else threshold
+        if not 0 < self.threshold <= 1:
+            raise InputError(f"The threshold must be above 0 and at most 1, not {threshold}.")
+        self.placed: dict[str, Tag] = {}
+        self.suggestions: list[Suggestion] = []
+
+    def settle(self, tag: str, best: Candidate | None) -> bool:
+        """Merge the tag and say so, or keep it and note a near miss."""
+        if best and best.score > self.threshold:
+            self.place(tag, best.term, best.score, self._reason(tag, best.term))
+            return True
+        if best and best.score > self.threshold * NEAR_MISS:
+            self.suggestions.append(Suggestion(tag, *best, self._reason(tag, best.term)))
+        self.place(tag, tag, None, "")
+        return False
+
+    def place(self, tag: str, into: str, score: float | None, reason: str) -> None:
+        self.placed[tag] = Tag(tag, into, self.weights[tag], 0, score, reason)
+
+    def result(self) -> Tagging:
+        totals: dict[str, float] = defaultdict(int)
+        for one in self.placed.values():
+            totals[one.into] += one.weight
+        tags = [one._replace(total=totals[one.into]) for one in self.placed.values()]
+        tags.sort(key=lambda one: (-one.total, one.into))
+        return Tagging(tags, sorted(self.suggestions, key=lambda one: -one.score), self.threshold)
+
+    def _reason(self, a: str, b: str) -> str:
+        matcher = self.matcher if isinstance(self.matcher, MaSiMe) else MaSiMe([self.matcher])
+        return matcher.explain(a, b).reason
+
+
+def _leaders(tags: Sequence[str], decisions: Decisions) -> dict[str, str]:
+    """For each tag, the heaviest one that a chain of `always` ties it to."""
+    partners = _partners(decisions.always)
+    leaders: dict[str, str] = {}
+    for leader in tags:
+        reached = [leader]
+        while reached:
+            if (tag := reached.pop()) not in leaders:
+                leaders[tag] = leader
+                reached.extend(partners.get(tag, ()))
+    for a, b in sorted(decisions.never):
+        if leaders[a] == leaders[b]:
+            raise InputError(
+                f"{a!r} and {b!r} are marked never, but a chain of always joins them. "
+                "Remove one of those decisions."
+            )
+    return leaders
+
+
+def _partners(pairs: Iterable[tuple[str, str]]) -> defaultdict[str, set[str]]:
+    partners = defaultdict(set)
+    for a, b in pairs:
+        partners[a].add(b)
+        partners[b].add(a)
+    return partners
+
+
+def _candidates(
+    terms: Sequence[str], indexes: Iterable[int], scores: Iterable[float]
+) -> Iterator[Candidate]:
+    # In single precision 0.8 is a little over 0.8, and would pass that threshold.
+    for at, score in zip(indexes, scores, strict=True):
+        yield Candidate(terms[at], round(float(score), 6))
+
+
+def _best(matcher: Matcher, tag: str, terms: Sequence[str]) -> Candidate | None:
+    indexes, scores = top_k(matcher, [tag], terms)
+    return next(_candidates(terms, indexes[0], scores[0]), None)
