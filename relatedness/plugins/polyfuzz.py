@@ -1,0 +1,41 @@
+"""A model for PolyFuzz."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from polyfuzz.models import BaseMatcher
+
+from relatedness.matchers import Matcher, top_k
+from relatedness.plugins.choice import chosen_matcher
+
+if TYPE_CHECKING:
+    from relatedness.api import Relatedness
+
+
+class PolyFuzzMatcher(BaseMatcher):  # type: ignore[misc]
+    def __init__(
+        self,
+        r: "Relatedness | None" = None,
+        context: str | None = None,
+        *,
+        matcher: Matcher | None = None,
+        model_id: str = "Relatedness",
+    ) -> None:
+        super().__init__(model_id)
+        self.type = model_id  # `PolyFuzz.transform` files its results under this
+        self.matcher = chosen_matcher(r, context, matcher)
+
+    def match(
+        self, from_list: Iterable[str], to_list: Iterable[str] | None = None, **_: Any
+    ) -> pd.DataFrame:
+        """Each string's best match: in `to_list`, or else among the other strings."""
+        queries = list(from_list)
+        choices = None if to_list is None else list(to_list)
+        indexes, scores = top_k(self.matcher, queries, choices)
+        targets = queries if choices is None else choices
+        rows = [
+            (query, targets[best[0]], float(score[0])) if score.any() else (query, None, 0.0)
+            for query, best, score in zip(queries, indexes, scores, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["From", "To", "Similarity"])

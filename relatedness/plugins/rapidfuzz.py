@@ -1,0 +1,35 @@
+"""A scorer for `rapidfuzz.process`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from relatedness.matchers import Matcher
+from relatedness.plugins.choice import chosen_matcher
+
+if TYPE_CHECKING:
+    from relatedness.api import Relatedness
+
+
+def scorer(
+    r: "Relatedness | None" = None, context: str | None = None, *, matcher: Matcher | None = None
+) -> Callable[..., float]:
+    """Scores from 0 to 100. As in rapidfuzz, a missing value or a score below the cutoff is 0."""
+    chosen = chosen_matcher(r, context, matcher)
+
+    def score(
+        a: Any,
+        b: Any,
+        *,
+        processor: Callable[[Any], str] | None = None,
+        score_cutoff: float | None = None,
+        **_: Any,
+    ) -> float:
+        if a is None or b is None or a != a or b != b:  # NaN differs from itself
+            return 0.0
+        if processor:
+            a, b = processor(a), processor(b)
+        # Rounded, so that a sum of weights just short of 1 still reaches a cutoff of 100.
+        value = round(100 * float(chosen(a, b)), 4)
+        return value if value >= (score_cutoff or 0) else 0.0
+
+    return score

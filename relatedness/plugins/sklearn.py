@@ -1,0 +1,57 @@
+"""A scikit-learn transformer, for estimators that take `metric="precomputed"`."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from communities.compiled import Array
+from relatedness.matchers import Matcher, matrix
+from relatedness.plugins.choice import chosen_matcher
+from relatedness.terms import check_term
+
+if TYPE_CHECKING:
+    from relatedness.api import Relatedness
+
+
+class LabelDistances(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turns labels into their distances, from 0 to 1, to the labels that it was fitted on."""
+
+    def __init__(
+        self,
+        r: "Relatedness | None" = None,
+        context: str | None = None,
+        *,
+        matcher: Matcher | None = None,
+    ) -> None:
+        self.r, self.context, self.matcher = r, context, matcher
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.matcher_ = chosen_matcher(self.r, self.context, self.matcher)
+        self.labels_ = _labels(X)
+        return self
+
+    def transform(self, X: Any) -> Array:
+        check_is_fitted(self)
+        scores = matrix(self.matcher_, _labels(X), self.labels_)
+        # Estimators refuse a distance that rounding took below 0.
+        distances: Array = np.subtract(1, scores, dtype=float)
+        return distances.clip(0, 1, out=distances)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        distances = self.fit(X).transform(self.labels_)
+        np.fill_diagonal(distances, 0)
+        return distances
+
+    def __sklearn_clone__(self) -> Self:
+        """Clones share the open store, which cannot be copied."""
+        return type(self)(**self.get_params(deep=False))
+
+
+def _labels(X: Any) -> list[str]:
+    """From a list, a Series, or a table of one column."""
+    labels = list(column_or_1d(np.asarray(X, object)))
+    for label in labels:
+        check_term(label)
+    return labels

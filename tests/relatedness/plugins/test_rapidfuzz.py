@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from rapidfuzz import process
+
+from relatedness.matchers import Levenshtein, default_matcher, matrix
+from relatedness.plugins.rapidfuzz import scorer
+
+TAGS = ["photon", "hip hop", "photos"]
+
+
+def test_extract_finds_the_same_label():
+    assert process.extractOne("photo", TAGS, scorer=scorer())[0] == "photos"
+    cutoff = 100 * default_matcher().threshold
+    found = process.extract("Hip-Hop", [*TAGS, None], scorer=scorer(), score_cutoff=cutoff)
+    assert [name for name, *_ in found] == ["hip hop"]
+    assert process.extractOne("photos", TAGS, scorer=scorer(), score_cutoff=100)[2] == 2
+
+
+def test_cdist_is_the_matrix_on_a_scale_of_100(java):
+    terms = ["java", "coffee", "islands", "island"]
+    expected = 100 * matrix(default_matcher(java, "beach"), terms, terms)
+    found = process.cdist(terms, terms, scorer=scorer(java, "beach"))
+    assert found == pytest.approx(expected, abs=0.01)
+
+
+def test_cutoff_processor_and_missing_values():
+    score = scorer(matcher=Levenshtein())
+    assert (score("abcd", "abcx"), score("abcd", "abcx", score_cutoff=76)) == (75, 0)
+    assert score("ABCD", "abcd", processor=str.lower) == 100
+    assert process.cdist(["a"], ["a", None, np.nan], scorer=score).tolist() == [[100, 0, 0]]
