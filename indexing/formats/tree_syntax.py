@@ -96,11 +96,11 @@ class _YamlValues:
         elif depth > _MAX_NESTING:
             raise InputError(TOO_DEEP)
         else:
-            value = []
+            value, line = [], event.start_mark.line + 1
             while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
                 value.append(self.value(inner, depth + 1))
             if isinstance(event, yaml.MappingStartEvent):
-                value = self.mapping(value[::2], value[1::2], event.start_mark.line + 1)
+                value = self.mapping(value[::2], value[1::2], line)
         if event.anchor:
             self.anchors[event.anchor] = value
         return value

@@ -84,7 +84,7 @@ class _Builder:
             try:
                 trees.append((None, item) if isinstance(item, Tree) else self.root(item))
             except InputError as error:
-                raise InputError(f"Tree {number}: {error}" if items[1:] else error) from None
+                raise InputError(f"Tree {number}: {error}" if len(items) > 1 else error) from None
         return trees
 
     def root(self, data: Any) -> tuple[str | None, Tree]:

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from indexing.errors import InputError, RelatednessError
-from relatedness.cli import exploring, matching, scoring, serving, stores, tagging
+from relatedness.cli import exploring, matching, scoring, serving, stores, tagging, trees
 from relatedness.cli.output import printable
 
 
@@ -22,6 +22,7 @@ from relatedness.cli.output import printable
         *exploring.COMMANDS,
         *matching.COMMANDS,
         *tagging.COMMANDS,
+        *trees.COMMANDS,
         *serving.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

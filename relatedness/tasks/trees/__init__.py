@@ -1,7 +1,7 @@
 """Weighted partonomy-taxonomy tree similarity (Yang, Ball, Bhavsar and Boley, 2005)."""
 
 from indexing.formats.trees import Tree, parse_tree, read_tree, read_trees
-from relatedness.tasks.trees.labels import exact, word_permutation
+from relatedness.tasks.trees.labels import LABEL_MATCHERS, exact, word_permutation
 from relatedness.tasks.trees.similarity import (
     ARC_FUNCTIONS,
     Comparison,
@@ -14,6 +14,7 @@ from relatedness.tasks.trees.taxonomy import Taxonomy
 
 __all__ = [
     "ARC_FUNCTIONS",
+    "LABEL_MATCHERS",
     "Comparison",
     "Offer",
     "Step",

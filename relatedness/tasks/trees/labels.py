@@ -46,6 +46,9 @@ def word_permutation(a: str, b: str) -> float:
     return (Counter(first) & Counter(second)).total() / max(len(first), len(second))
 
 
+LABEL_MATCHERS = {"permutation": word_permutation, "exact": exact}
+
+
 def date_similarity(a: str, b: str) -> float | None:
     """From 1 on the same day to 0 a year apart. None unless both are dates."""
     if (first := _date_parts(a)) and (second := _date_parts(b)):

@@ -1,7 +1,7 @@
 """The similarity of two weighted trees, and where each part of it comes from."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -101,18 +101,26 @@ class TreeSimilarity:
         return self._explained(self._prepared(a), self._prepared(b))
 
     def rank(
-        self, request: TreeLike, offers: Iterable[TreeLike], k: int | None = None
+        self,
+        request: TreeLike,
+        offers: Iterable[TreeLike],
+        k: int | None = None,
+        ids: Sequence[str] = (),
     ) -> list[Offer]:
-        """The best `k` offers, or all of them, best first. Ties keep their order."""
+        """The best `k` offers, or all of them, best first. Ties keep their order.
+
+        An offer is named by its place in `ids`, or else by its own `id`.
+        """
         if k is not None and k < 1:
             raise InputError(f"Cannot list {k} offers. Ask for 1 or more.")
         wanted, scored = self._prepared(request), []
         for at, (name, tree) in enumerate(parse_trees(offers)):
+            name = ids[at] if at < len(ids) else name
             try:
                 tree = self._prepared(tree)
                 scored.append((-round(self._roots(wanted, tree).similarity, 12), at, name, tree))
             except InputError as error:
-                raise InputError(f"Offer {at + 1}: {error}") from None
+                raise InputError(f"Offer {name or at + 1!r}: {error}") from None
         best = sorted(scored)[:k]
         return [Offer(at, name, *self._explained(wanted, tree)) for _, at, name, tree in best]
 

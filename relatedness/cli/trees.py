@@ -1,0 +1,109 @@
+"""The command that compares weighted trees."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from indexing.formats.table_writer import Record
+from relatedness.cli import options
+from relatedness.cli.output import emit, emit_one
+
+if TYPE_CHECKING:
+    from relatedness.matchers import Matcher
+
+_STEP_COLUMNS = ["path", "a", "b", "weight_a", "weight_b", "how", "similarity", "contribution"]
+_OFFER_COLUMNS = ["rank", "id", "score", "only_a", "only_b"]
+_CORPUS_MATCHERS = ("aliases", "google", "npmi", "score")
+
+
+@click.command()
+@click.argument("a", type=options.input_file)
+@click.argument("others", metavar="B...", type=options.input_file, nargs=-1, required=True)
+@click.option(
+    "--matcher",
+    default="permutation",
+    help="What compares labels: permutation (shared words, the default), exact, "
+    "or a matcher's name, such as levenshtein or score.",
+)
+@click.option(
+    "--arc-function",
+    default="identity",
+    help="Lifts deep similarity: identity (the default), sqrt, sqrt-log, sin, sqrt-sin, sin-sqrt.",
+)
+@click.option("--taxonomy", type=options.input_file, help="Classes for the labels of inner nodes.")
+@click.option(
+    "--encode",
+    type=float,
+    metavar="WEIGHT",
+    help="Write the taxonomy into the trees, on an arc of this weight, such as 0.65.",
+)
+@click.option("--strict", is_flag=True, help="Score 0 if the roots differ.")
+@click.option("-k", "--k", "--top", "k", type=int, help="List only this many offers.")
+@options.one_context_options
+@options.query_options
+@options.output_options
+def trees(
+    a: str,
+    others: tuple[str, ...],
+    matcher: str,
+    arc_function: str,
+    taxonomy: str | None,
+    encode: float | None,
+    strict: bool,
+    k: int | None,
+    texts: tuple[str, ...],
+    text_files: tuple[str, ...],
+    as_json: bool,
+    output: Path | None,
+    **flags: Any,
+) -> None:
+    """Compare weighted trees, or rank offers against a request.
+
+    A holds one tree, in RuleML, JSON or YAML. One tree in B is compared with it arc by arc.
+    Several, in one file or many, are ranked.
+    """
+    from relatedness.results import to_dict
+    from relatedness.tasks.trees import TreeSimilarity, read_tree, read_trees
+
+    options.check_inputs(output, a, *others, taxonomy, *text_files)
+    request = read_tree(a)
+    classes = read_tree(taxonomy, taxonomy=True) if taxonomy else None
+    names, offers = [], []
+    for source in others:
+        found = read_trees(source)
+        for number, (name, tree) in enumerate(found, 1):
+            names.append(name or (f"{source}#{number}" if len(found) > 1 else source))
+            offers.append(tree)
+    compare = _matcher(matcher, options.read_one_context(texts, text_files), flags)
+    options.end_start_up()
+    similarity = TreeSimilarity(compare, arc_function, classes, encode, strict)
+    if len(offers) == 1 and k is None:
+        record = to_dict(similarity.explain(request, offers[0]))
+        facts = {name: _flat(record)[name] for name in ("score", "only_a", "only_b")}
+        rows = (step | {"path": "/".join(step["path"]) or "(root)"} for step in record["steps"])
+        emit_one(record, facts, _STEP_COLUMNS, rows, as_json, output)
+    else:
+        ranked = enumerate(similarity.rank(request, offers, k, names), 1)
+        records = ({"rank": rank} | to_dict(offer) for rank, offer in ranked)
+        emit(records, _OFFER_COLUMNS, as_json, output, _flat)
+
+
+def _matcher(name: str, context: str | None, flags: dict[str, Any]) -> "Matcher":
+    from relatedness.tasks.trees import LABEL_MATCHERS
+
+    if name.lower() in LABEL_MATCHERS:
+        if context:
+            raise click.UsageError(f"{name!r} takes no context. Add --matcher score.")
+        return LABEL_MATCHERS[name.lower()]
+    from relatedness.matchers import named
+
+    wanted = context or flags["store"] or name.lower() in _CORPUS_MATCHERS
+    return named(name, options.open_store(flags) if wanted else None, context)
+
+
+def _flat(record: Record) -> Record:
+    return {**record, **{side: "; ".join(record[side]) for side in ("only_a", "only_b")}}
+
+
+COMMANDS = [trees]
