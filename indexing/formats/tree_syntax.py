@@ -186,7 +186,7 @@ def _slot(slot: Element) -> tuple[str, dict[str, Any]]:
     if slot.tag != "slot" or len(slot) != 2 or slot[0].tag != "ind" or len(slot[0]):
         raise _misplaced(slot, "a <slot> with an <Ind> for its name, then an <Ind> or a <Cterm>")
     weight = {key: value for key, value in slot.items() if key != "line"}
-    return slot[0].text or "", _term(slot[1]) | weight
+    return slot[0].text or "", weight | _term(slot[1])
 
 
 def _misplaced(element: Element, expected: str) -> InputError:

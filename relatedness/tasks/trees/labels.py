@@ -28,6 +28,7 @@ _DATES = [
 ]
 
 _NUMBER = r"(\d+(?:\.\d+)?(?:e\+?\d+)?)"
+_WHOLE = re.compile(r"(-?\d+)(?:\.0+)?")
 _BETWEEN = re.compile(rf"\[ ?{_NUMBER} ?[,;] ?(?:{_NUMBER}|\.?inf|infinity|∞|null|~) ?[\])]")
 _BOUND = re.compile(rf"(<=|≤|>=|≥) ?{_NUMBER}")
 _LIKE_RANGE = re.compile(r"(<=|≤|>=|≥).*\d.*|\[\W?\d[^,;]*[,;].*[\])]")
@@ -64,6 +65,12 @@ def range_similarity(a: str, b: str) -> float | None:
         return None  # such as "negotiable"
     lows, highs = zip(_range(a), _range(b), strict=True)
     return 1.0 if max(lows) <= min(highs) else min(highs) / max(lows)
+
+
+def same_whole_number(a: str, b: str) -> bool:
+    """Exports write 2 as 2.0. Other zeros may matter, as in 007 or version 3.10."""
+    first, second = _WHOLE.fullmatch(a), _WHOLE.fullmatch(b)
+    return bool(first and second and first[1] == second[1])
 
 
 def _date_parts(label: str) -> dict[str, str] | None:

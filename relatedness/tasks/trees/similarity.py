@@ -7,7 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 from indexing.errors import InputError
 from indexing.formats.trees import ANY, Arc, Tree, folded, parse_tree, parse_trees
-from relatedness.tasks.trees.labels import date_similarity, range_similarity, word_permutation
+from relatedness.tasks.trees.labels import (
+    date_similarity,
+    range_similarity,
+    same_whole_number,
+    word_permutation,
+)
 from relatedness.tasks.trees.taxonomy import Taxonomy
 
 NODE_SHARE = 0.1  # of an inner node's similarity, what its own label decides
@@ -176,6 +181,8 @@ class TreeSimilarity:
                 return value, "dates"
             if (value := range_similarity(a, b)) is not None:
                 return value, "ranges"
+            if same_whole_number(a, b):
+                return 1.0, "labels"
         elif self._taxonomy and self._encode is None:
             value = self._taxonomy.similarity(a, b)
             if value is not None:

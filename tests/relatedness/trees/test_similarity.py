@@ -124,6 +124,11 @@ def test_any_matcher_compares_labels():
         TreeSimilarity(lambda a, b: 90)(node("a"), node("b"))
 
 
+def test_a_whole_number_may_have_a_point():
+    pairs = [(2, 2.0), ("007", "7"), ("3.10", "3.1"), ("20", "2")]
+    assert [similarity(node(a), node(b)) for a, b in pairs] == [1, 0, 0, 0]
+
+
 def test_offers_are_ranked():
     offers = [node("flat", rent=(1, rent)) | {"id": rent} for rent in (">= 1000", "700", "800")]
     request = node("flat", rent=(1, [0, 800]))
