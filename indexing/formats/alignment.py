@@ -1,0 +1,68 @@
+"""The Alignment format of the Ontology Alignment Evaluation Initiative."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from urllib.parse import quote, unquote
+from xml.sax.saxutils import quoteattr
+
+from indexing.errors import InputError
+from indexing.formats.ontology import RDF, parse_xml, read_bytes
+from indexing.formats.rows import label
+from indexing.formats.tables import Columns, read_table
+
+SUFFIXES = (".rdf", ".xml")
+
+_NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
+_PLAIN_ID = "urn:relatedness:id:"  # RDF needs IRIs, and a table's ids may be any text
+_IRI = re.compile(r'[A-Za-z][A-Za-z\d+.-]*:[^\x00-\x20<>"{}|\\^`\ud800-\udfff\ufffe\uffff]*')
+_COLUMNS: Columns = {"a": ["entity1", "id1", "source"], "b": ["entity2", "id2", "target"]}
+
+
+def read_alignment(source: str | Path) -> set[tuple[str, str]]:
+    """The pairs of ids that a file in the Alignment format, or a table, holds to be equal."""
+    if Path(source).suffix.lower() not in SUFFIXES:
+        rows = (row.cells for row in read_table(source, _COLUMNS, {"relation": []}).rows)
+        pairs = {(row["a"], row["b"]) for row in rows if row.get("relation", "") in ("", "=")}
+        return {pair for pair in pairs if all(pair)}
+    root = parse_xml(source, read_bytes(source))
+    if root.find(".//{*}Alignment") is None:
+        raise InputError(f"{label(source)} is not in the Alignment format: it has no Alignment.")
+    pairs = set()
+    for number, cell in enumerate(root.iterfind(".//{*}Cell"), 1):
+        ends = (cell.find("{*}" + name) for name in ("entity1", "entity2"))
+        a, b = ("" if end is None else end.get(f"{{{RDF}}}resource", "") for end in ends)
+        if not (a and b):
+            raise InputError(
+                f"{label(source)}: cell {number} needs entity1 and entity2, each with rdf:resource."
+            )
+        if cell.findtext("{*}relation", "=").strip() == "=":
+            pairs.add((_id(a), _id(b)))
+    return pairs
+
+
+def alignment_xml(cells: Iterable[tuple[str, str, float]], many_to_one: bool) -> Iterator[str]:
+    """A document in pieces, from pairs of ids with their scores."""
+    yield (
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        f'<rdf:RDF xmlns="{_NAMESPACE}" xmlns:rdf="{RDF}">\n<Alignment>\n'
+        f"  <xml>yes</xml>\n  <level>0</level>\n  <type>{'*?' if many_to_one else '??'}</type>\n"
+    )
+    for a, b, score in cells:
+        yield (
+            "  <map>\n    <Cell>\n"
+            f"      <entity1 rdf:resource={quoteattr(_iri(a))}/>\n"
+            f"      <entity2 rdf:resource={quoteattr(_iri(b))}/>\n"
+            "      <relation>=</relation>\n"
+            '      <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">'
+            f"{score:.4f}</measure>\n    </Cell>\n  </map>\n"
+        )
+    yield "</Alignment>\n</rdf:RDF>\n"
+
+
+def _iri(key: str) -> str:
+    return key if _IRI.fullmatch(key) else _PLAIN_ID + quote(key)
+
+
+def _id(iri: str) -> str:
+    return unquote(iri.removeprefix(_PLAIN_ID)) if iri.startswith(_PLAIN_ID) else iri

@@ -1,0 +1,237 @@
+"""The named things of an OWL, RDFS or SKOS file, or of a table. Nothing is ever fetched."""
+
+import codecs
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, cast, get_args
+from urllib.parse import quote, unquote
+from xml.etree import ElementTree
+
+import pyoxigraph as ox
+
+from indexing.errors import InputError
+from indexing.formats.rows import WORKBOOKS, label
+from indexing.formats.tables import Columns, Row, plain, read_table
+
+MAX_BYTES = 200_000_000
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+_OWL = "http://www.w3.org/2002/07/owl#"
+_SKOS = "http://www.w3.org/2004/02/skos/core#"
+_SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+_OBO = "http://www.geneontology.org/formats/oboInOwl#"
+_BUILT_IN = (RDF, _RDFS, _OWL, _SKOS, _SKOS_XL, _OBO, "http://www.w3.org/2001/XMLSchema#")
+
+Kind = Literal["class", "object_property", "data_property", "property", "individual"]
+
+# The first that applies gives a thing its kind.
+_TYPES: dict[str, Kind] = {
+    _OWL + "Class": "class",
+    _RDFS + "Class": "class",
+    _SKOS + "Concept": "class",
+    _OWL + "DatatypeProperty": "data_property",
+    _OWL + "ObjectProperty": "object_property",
+    _OWL + "InverseFunctionalProperty": "object_property",
+    _OWL + "SymmetricProperty": "object_property",
+    _OWL + "TransitiveProperty": "object_property",
+    _OWL + "FunctionalProperty": "property",
+    RDF + "Property": "property",
+    _OWL + "NamedIndividual": "individual",
+}
+_LABELS = (_SKOS + "prefLabel", _SKOS_XL + "prefLabel", _RDFS + "label")
+# Broad and narrow synonyms name other things.
+_SYNONYMS = (
+    *(_SKOS + "altLabel", _SKOS + "hiddenLabel", _SKOS_XL + "altLabel"),
+    *(_OBO + "hasExactSynonym", _OBO + "hasSynonym", _OBO + "hasRelatedSynonym"),
+)
+_PARENTS = (_RDFS + "subClassOf", _RDFS + "subPropertyOf", _SKOS + "broader")
+_TURTLE = (".ttl", ".turtle", ".n3", ".nt")
+
+_REQUIRED: Columns = {"id": ["iri", "uri", "code"], "label": ["name", "preflabel", "term"]}
+_OPTIONAL: Columns = {
+    "synonyms": ["synonym", "altlabel", "altlabels", "aliases"],
+    "parents": ["parent", "parentid", "broader"],
+    "kind": [],
+    "domains": ["domain"],
+    "ranges": ["range"],
+}
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A class, a property or an individual. Parents, domains and ranges are ids."""
+
+    id: str
+    label: str
+    synonyms: tuple[str, ...] = ()
+    kind: Kind = "class"
+    parents: tuple[str, ...] = ()
+    domains: tuple[str, ...] = ()
+    ranges: tuple[str, ...] = ()
+
+
+def read_ontology(source: str | Path, language: str = "en") -> list[Entity]:
+    """The entities of RDF/XML, Turtle or a table, with their labels in one language."""
+    suffix = Path(source).suffix.lower()
+    if suffix in (".csv", ".tsv", ".txt", *WORKBOOKS):
+        entities = _from_rows(read_table(source, _REQUIRED, _OPTIONAL).rows)
+    else:
+        entities = _Graph(_triples(source), language).entities(source)
+    if not entities:
+        raise InputError(f"{label(source)} has no classes, concepts, properties or rows to align.")
+    return entities
+
+
+def read_bytes(source: str | Path) -> bytes:
+    try:
+        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {label(source)}: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{label(source)} has over {MAX_BYTES:,} bytes. Split it.")
+    return data
+
+
+def parse_xml(source: str | Path, data: bytes) -> ElementTree.Element:
+    """Expat opens no external entity, and refuses internal ones that expand without measure."""
+    try:
+        return ElementTree.fromstring(data.lstrip())
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        note = " External entities are never read." if "entity" in str(error) else ""
+        raise InputError(f"{label(source)} is not valid XML: {error}.{note}") from None
+
+
+def _triples(source: str | Path) -> Iterator[ox.Quad]:
+    data, syntax = read_bytes(source).removeprefix(codecs.BOM_UTF8), ox.RdfFormat.TURTLE
+    # Turtle may open with "<" too, but an IRI holds no space, and an XML root declares namespaces.
+    is_xml = re.match(rb"\s*<([?!]|[^<>\s]+\s)|\xff\xfe|\xfe\xff", data)
+    if is_xml and Path(source).suffix.lower() not in _TURTLE:
+        root = parse_xml(source, data)
+        if root.tag != f"{{{RDF}}}RDF":
+            raise InputError(f"{label(source)} is XML, but not RDF/XML. Save it as that or Turtle.")
+        try:
+            data, syntax = ElementTree.tostring(root, "utf-8"), ox.RdfFormat.RDF_XML
+        except RecursionError:
+            raise InputError(f"{label(source)} nests its elements too deeply.") from None
+    try:
+        yield from ox.parse(
+            data, syntax, base_iri=f"file:///{quote(Path(source).name)}", lenient=True
+        )
+    except SyntaxError as error:
+        raise InputError(
+            f"{label(source)} is not valid {syntax.name}: {error.msg[:300]}. "
+            "Give RDF/XML, Turtle, or a table whose name ends with .csv."
+        ) from None
+
+
+class _Graph:
+    def __init__(self, triples: Iterable[ox.Quad], language: str) -> None:
+        self.language = language.lower().replace("_", "-")
+        self.links: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        self.texts: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(dict)
+        for subject, predicate, value, _ in triples:
+            node, verb = _id(subject), predicate.value
+            if isinstance(value, ox.Literal):
+                self.texts[verb].setdefault(node, []).append((value.language or "", value.value))
+            elif verb == _SKOS + "narrower":
+                self.links[_SKOS + "broader"].setdefault(_id(value), []).append(node)
+            else:
+                self.links[verb].setdefault(node, []).append(_id(value))
+
+    def entities(self, source: str | Path) -> list[Entity]:
+        retired = self.texts[_OWL + "deprecated"]
+        found = [
+            self._entity(node, kind)
+            for node, kind in sorted(self._kinds().items())
+            if not node.startswith(("_:", *_BUILT_IN))
+            and not {("", "true"), ("", "1")} & set(retired.get(node, ()))
+        ]
+        if found and not any(entity.label for entity in found):
+            tags = {tag for verb in _LABELS for own in self.texts[verb].values() for tag, _ in own}
+            raise InputError(
+                f"{label(source)} has no labels in the language {self.language!r}. "
+                f"Choose one of {sorted(tags)[:30]}."
+            )
+        return found
+
+    def _kinds(self) -> dict[str, Kind]:
+        types = self.links[RDF + "type"]
+        kinds: dict[str, Kind] = {}
+        for node, own in types.items():
+            if kind := next((kind for name, kind in _TYPES.items() if name in own), None):
+                kinds[node] = kind
+        for verb in _PARENTS:  # RDFS and SKOS need no declarations
+            for node, parents in self.links[verb].items():
+                for one in (node, *parents):
+                    kinds.setdefault(one, "property" if "Property" in verb else "class")
+        for node, own in types.items():
+            if any(kinds.get(name) == "class" and not name.startswith(_BUILT_IN) for name in own):
+                kinds.setdefault(node, "individual")
+        return kinds
+
+    def _entity(self, node: str, kind: Kind) -> Entity:
+        names = self._names(node, _LABELS) + self._names(node, _SYNONYMS)
+        local = unquote(re.split("[#/:]", node.rstrip("/#"))[-1])
+        labelled = any(node in self.texts[verb] or node in self.links[verb] for verb in _LABELS)
+        # Beside a label, a local name with a digit is a code, which means nothing elsewhere.
+        if not (labelled and re.search(r"\d", local)):
+            names.append(local)
+        first, *others = dict.fromkeys(names or [""])
+        parents = self._named(node, (RDF + "type",) if kind == "individual" else _PARENTS)
+        domains, ranges = (self._named(node, (_RDFS + end,)) for end in ("domain", "range"))
+        return Entity(node, first, tuple(others), kind, parents, domains, ranges)
+
+    def _names(self, node: str, verbs: Iterable[str]) -> list[str]:
+        names = []
+        for verb in verbs:
+            texts = list(self.texts[verb].get(node, ()))
+            for holder in self.links[verb].get(node, ()):  # SKOS-XL and older OBO files
+                for form in (_SKOS_XL + "literalForm", _RDFS + "label"):
+                    texts += self.texts[form].get(holder, ())
+            names += [
+                " ".join(text.split())
+                for tag, text in sorted(texts, key=lambda one: (one[0] != self.language, one))
+                if text.strip() and tag.lower().split("-")[0] in ("", self.language.split("-")[0])
+            ]
+        return names
+
+    def _named(self, node: str, verbs: Iterable[str]) -> tuple[str, ...]:
+        """What the verbs point to, looking inside unions and intersections."""
+        waiting = [one for verb in verbs for one in self.links[verb].get(node, ())]
+        seen = set()
+        while waiting:
+            if (one := waiting.pop()) not in seen:
+                seen.add(one)
+                if one.startswith("_:"):
+                    for verb in (_OWL + "unionOf", _OWL + "intersectionOf", RDF + "first"):
+                        waiting += self.links[verb].get(one, ())
+                    waiting += self.links[RDF + "rest"].get(one, ())
+        return tuple(sorted(one for one in seen if not one.startswith(("_:", *_BUILT_IN))))
+
+
+def _id(term: object) -> str:
+    return term.value if isinstance(term, ox.NamedNode) else str(term)
+
+
+def _from_rows(rows: Iterable[Row]) -> list[Entity]:
+    kinds = {plain(kind): kind for kind in get_args(Kind)} | {"": "class", "concept": "class"}
+    entities: dict[str, Entity] = {}
+    for source, line, cells in rows:
+        where, key = label(source, line), cells["id"]
+        if not key or key in entities:
+            raise InputError(f"{where}: the id {key!r} is empty or taken. Give each row its own.")
+        if (kind := kinds.get(plain(cells.get("kind", "")))) is None:
+            raise InputError(f"{where}: {cells['kind']!r} is none of the kinds {get_args(Kind)}.")
+        synonyms, parents, domains, ranges = (
+            tuple(filter(None, map(str.strip, re.split("[|;\n]", cells.get(name, "")))))
+            for name in ("synonyms", "parents", "domains", "ranges")
+        )
+        name = " ".join(cells["label"].split())
+        entities[key] = Entity(key, name, synonyms, cast(Kind, kind), parents, domains, ranges)
+    return list(entities.values())

@@ -1,0 +1,202 @@
+"""Pairs of entities that their names alone suggest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, product
+from typing import NamedTuple
+
+from indexing.errors import InputError
+from indexing.formats.ontology import Entity
+from relatedness.matchers import MaSiMe, label_words, top_k
+
+MAX_CANDIDATES = 1_000_000
+
+# Ranks of evidence, not probabilities. A name that lacks a modifier needs the structure's support.
+SAME, REWORDED, SIMILAR, SHORTER = 1.0, 0.9, 0.8, 0.5
+_SYNONYM = 0.02  # a label beats a synonym, all else being equal
+_NEAREST = 3
+_LONGEST_PHRASE = 8
+
+_ARTICLES = {"a", "an", "the"}
+_AUXILIARIES = {"has", "have", "is", "are", "was"}
+PREPOSITIONS = {"of", "by", "for", "in", "to", "at", "on", "from", "with"}
+
+Words = tuple[str, ...]
+
+
+class Candidate(NamedTuple):
+    a: str
+    b: str
+    score: float
+    reason: str
+
+
+class Name(NamedTuple):
+    entity: Entity
+    text: str
+    words: Words  # modifiers, then the head
+
+
+class Names:
+    """Both sides' names, with one spelling for all the words that the matcher holds equal."""
+
+    def __init__(self, a: Iterable[Entity], b: Iterable[Entity], matcher: MaSiMe) -> None:
+        self.matcher = matcher
+        written = [list(_names(side)) for side in (a, b)]
+        spelling = _spellings([name for side in written for name in side], matcher)
+        self.a, self.b = (
+            [name._replace(words=tuple(spelling[word] for word in name.words)) for name in side]
+            for side in written
+        )
+
+    def equal(self) -> Iterator[Candidate]:
+        for x, y in joined(*([(_letters(n.text), n) for n in side] for side in (self.a, self.b))):
+            yield _candidate(x, y, SAME, "same name")
+        for x, y in joined(*([(_key(n.words), n) for n in side] for side in (self.a, self.b))):
+            yield _candidate(x, y, REWORDED, "same words")
+        for x, y in joined(_abbreviated(self.a, self.b), _abbreviated(self.b, self.a)):
+            yield _candidate(x, y, SIMILAR, "same words, some as initials")
+
+    def similar(
+        self, without_a: set[str], without_b: set[str]
+    ) -> Iterator[tuple[Name, Name, float]]:
+        """Each name with the nearest names of its kind, and the matcher's score."""
+        ours, theirs = _by_text(self.a, without_a), _by_text(self.b, without_b)
+        for group in sorted(ours.keys() & theirs.keys()):
+            queries, choices = list(ours[group]), list(theirs[group])
+            indexes, scores = top_k(self.matcher, queries, choices, k=_NEAREST)
+            for query, row, values in zip(queries, indexes, scores, strict=True):
+                for at, score in zip(row, values, strict=True):
+                    for x, y in product(ours[group][query], theirs[group][choices[at]]):
+                        if _same_kind(x.entity, y.entity):
+                            yield x, y, float(score)
+
+    def shortened(self) -> Iterator[tuple[Name, Name]]:
+        """Names with one head, of which one lacks a modifier of the other."""
+        whole_a, whole_b = ([(_key(n.words), n) for n in side] for side in (self.a, self.b))
+        yield from joined(_without_a_modifier(self.a), whole_b)
+        yield from joined(whole_a, _without_a_modifier(self.b))
+
+
+def joined(
+    a: Iterable[tuple[object, Name]], b: Iterable[tuple[object, Name]]
+) -> Iterator[tuple[Name, Name]]:
+    """The pairs of names that have one key and one kind."""
+    index = defaultdict(list)
+    for key, name in b:
+        index[key].append(name)
+    found = [(name, index[key]) for key, name in a if key in index]
+    if sum(len(others) for _, others in found) > MAX_CANDIDATES:
+        commonest = max(found, key=lambda one: len(one[1]))[0].text
+        raise InputError(
+            f"Names such as {commonest[:60]!r} are so common that they make over "
+            f"{MAX_CANDIDATES:,} pairs. Give those entities names of their own."
+        )
+    return ((x, y) for x, others in found for y in others if _same_kind(x.entity, y.entity))
+
+
+def _same_kind(a: Entity, b: Entity) -> bool:
+    kinds = {a.kind, b.kind}
+    return len(kinds) == 1 or ("property" in kinds and all("property" in one for one in kinds))
+
+
+def _candidate(x: Name, y: Name, score: float, reason: str) -> Candidate:
+    synonyms = [name.text for name in (x, y) if name.text != name.entity.label]
+    if synonyms:
+        reason += f", through {synonyms[0]!r}"
+    return Candidate(x.entity.id, y.entity.id, score - _SYNONYM * len(synonyms), reason)
+
+
+def _names(entities: Iterable[Entity]) -> Iterator[Name]:
+    for entity in entities:
+        for text in dict.fromkeys((entity.label, *entity.synonyms)):
+            if words := label_words(text):
+                yield Name(entity, text, _head_last(words, "property" in entity.kind))
+
+
+def _head_last(words: list[str], is_property: bool) -> Words:
+    """ "Member of a committee" is "committee member", but "author of" is not "has author"."""
+    if is_property and words[0] in _AUXILIARIES:
+        words = words[1:] or words
+    # A final "a" is a letter, as in "vitamin A"; so may a first one be, as in "A major".
+    words = [
+        word
+        for at, word in enumerate(words)
+        if word not in _ARTICLES
+        or at == len(words) - 1
+        or (word == "a" and not (words[at - 1] in PREPOSITIONS if at else is_property))
+    ]
+    if "of" in words[1:-1]:
+        at = words.index("of", 1)
+        words = words[at + 1 :] + words[:at]
+    return tuple(words)
+
+
+def _spellings(names: Sequence[Name], matcher: MaSiMe) -> Mapping[str, str]:
+    """Rarer words take the spelling of commoner ones, never through a chain."""
+    counts = Counter(word for name in names for word in name.words)
+    spelling = {word: word for word in counts}
+    words = sorted(
+        (word for word in counts if len(word) > 2 and word.isalpha()),
+        key=lambda word: (-counts[word], word),
+    )
+    if len(words) > 1:
+        indexes, scores = top_k(matcher, words, k=_NEAREST)
+        for at, word in enumerate(words):
+            for other, score in zip(indexes[at], scores[at], strict=True):
+                if (
+                    score > matcher.threshold
+                    and other < at
+                    and spelling[words[other]] == words[other]
+                ):
+                    spelling[word] = words[other]
+                    break
+    return spelling
+
+
+def _letters(text: str) -> str:
+    """Spaces between words do not count, but those between numbers do."""
+    return "".join(f" {word} " if word[0].isdigit() else word for word in label_words(text))
+
+
+def _key(words: Words) -> Words:
+    """Modifiers may come in any order, unless a preposition or a number gives them roles."""
+    if any(word in PREPOSITIONS or not word.isalpha() for word in words):
+        return words
+    return (*sorted(words[:-1]), words[-1])
+
+
+def _abbreviated(names: Sequence[Name], others: Sequence[Name]) -> Iterator[tuple[Words, Name]]:
+    """Each name, and its forms with initials that the other side writes in capitals."""
+    capitals = {
+        word
+        for name in others
+        for word in name.words
+        if word.upper() in name.text and not (name.text.isupper() and len(name.words) > 1)
+    }
+    for name in names:
+        words = name.words
+        yield _key(words), name
+        for start, end in combinations(range(min(len(words), _LONGEST_PHRASE) + 1), 2):
+            initials = "".join(word[0] for word in words[start:end])
+            # Two letters alone stand for too many things.
+            if 1 < end - start < len(words) and initials in capitals:
+                yield _key((*words[:start], initials, *words[end:])), name
+
+
+def _without_a_modifier(names: Iterable[Name]) -> Iterator[tuple[Words, Name]]:
+    for name in names:
+        if name.entity.kind == "class" and len(name.words) <= _LONGEST_PHRASE:
+            for at in range(len(name.words) - 1):
+                yield _key(name.words[:at] + name.words[at + 1 :]), name
+
+
+def _by_text(names: Iterable[Name], without: set[str]) -> dict[Words, dict[str, list[Name]]]:
+    """Groups that may be compared. A property's last preposition gives it its direction."""
+    groups: dict[Words, dict[str, list[Name]]] = defaultdict(lambda: defaultdict(list))
+    for name in names:
+        if name.entity.id not in without:
+            kind, last = name.entity.kind, name.words[-1]
+            group = ("property", last * (last in PREPOSITIONS)) if "property" in kind else (kind,)
+            groups[group][name.text].append(name)
+    return groups
