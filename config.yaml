@@ -43,3 +43,7 @@ port: 8000
 host_names: []
 # Origins whose pages may read replies, such as https://app.example.org. "*" is every origin.
 origins: []
+# Answer OpenRefine at /reconcile, from the store's titles. Any web page can then query them.
+reconcile: false
+# The same from this list, table or ontology. It replaces the titles, whatever reconcile says.
+vocabulary: null

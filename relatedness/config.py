@@ -30,6 +30,8 @@ class Config(BaseSettings, BuildSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     host_names: Annotated[list[str], NoDecode] = []
     origins: Annotated[list[str], NoDecode] = []
+    reconcile: bool = False
+    vocabulary: Path | None = None
 
     @field_validator(*_FORMS, mode="before")
     @classmethod

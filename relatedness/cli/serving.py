@@ -1,5 +1,6 @@
 """The command that runs the REST service."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +23,16 @@ from relatedness.cli import options
     "origins",
     multiple=True,
     help="An origin whose pages may read replies. Repeat it for more.",
+)
+@click.option(
+    "--reconcile/--no-reconcile",
+    default=None,
+    help="Answer OpenRefine from the store's titles, which any web page can then query.",
+)
+@click.option(
+    "--vocabulary",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Answer OpenRefine from this list instead, which any web page can then query.",
 )
 @options.query_options
 def serve(**flags: Any) -> None:

@@ -27,6 +27,7 @@ from relatedness.service.bridge import Bridge
 from relatedness.service.following import Follower, open_ready
 from relatedness.service.logs import start_logging
 from relatedness.service.origins import allow_origins
+from relatedness.service.reconcile import read_vocabulary, reconciliation
 
 MakeApp = Callable[[Callable[[], Relatedness], list[str] | None], Flask]
 
@@ -36,6 +37,7 @@ _RESTART_SECONDS = 1
 
 def serve(config: Config, make_app: MakeApp = create_app) -> None:
     """Serve until stopped. A missing store is an error: nothing is built."""
+    vocabulary = read_vocabulary(config.vocabulary.expanduser()) if config.vocabulary else None
     # This process forks, so it loads the kernels with the engine that needs no Java.
     with open_ready(config.model_copy(update={"engine": "table"})) as opened:
         manifest = opened.store.manifest
@@ -49,7 +51,14 @@ def serve(config: Config, make_app: MakeApp = create_app) -> None:
     guarded = ip_address(address).is_loopback or config.host_names
     hosts = [host, config.host, "localhost", "127.0.0.1", *config.host_names] if guarded else None
     note(f"Serving build {manifest.id} at http://{host}:{port}")
-    _Server(config, manifest, listener.detach(), lambda current: make_app(current, hosts)).run()
+
+    def make(current: Callable[[], Relatedness]) -> Flask:
+        app = make_app(current, hosts)
+        if vocabulary or config.reconcile:
+            app.register_blueprint(reconciliation(current, vocabulary))
+        return app
+
+    _Server(config, manifest, listener.detach(), make).run()
 
 
 def _listen(host: str, port: int) -> socket.socket:

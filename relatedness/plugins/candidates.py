@@ -1,0 +1,96 @@
+"""What a name may stand for: an entry of a vocabulary, or an article of the store."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from indexing.formats.ontology import Entity
+from indexing.store.articles import bare_title, phrases_of
+from relatedness.api import Relatedness
+from relatedness.matchers import Vote, default_matcher, top_k
+from relatedness.terms import MAX_TERM_CHARACTERS
+
+MAX_CANDIDATES = 25
+_SAME = 0.9999  # a sum of weights may fall just short of 1
+
+
+class Candidate(NamedTuple):
+    id: str
+    name: str
+    score: float
+    match: bool  # good enough, and with no rival
+    votes: list[Vote]
+    description: str
+
+
+class _Option(NamedTuple):
+    id: str
+    names: Sequence[str]  # the one to show comes first
+    description: str = ""
+    named: bool = False  # the store lists the query among its names, perhaps as a redirect
+
+
+class Vocabulary:
+    def __init__(self, entities: Sequence[Entity]) -> None:
+        options = [_Option(one.id, (one.label or one.id, *one.synonyms)) for one in entities]
+        self._names = [name for option in options for name in _usable(option.names)]
+        self._owners = [option for option in options for _ in _usable(option.names)]
+
+    def candidates(
+        self, r: Relatedness, queries: Sequence[tuple[str, str]]
+    ) -> list[list[Candidate]]:
+        """For each name and its context. One pass over the list finds a shortlist for them all."""
+        names = [name for name, _ in queries]
+        shortlists, _ = top_k(default_matcher(r), names, self._names, MAX_CANDIDATES)
+        return [
+            _ranked(r, name, context, [self._owners[at] for at in shortlist])
+            for (name, context), shortlist in zip(queries, shortlists.tolist(), strict=True)
+        ]
+
+
+def articles(r: Relatedness, queries: Sequence[tuple[str, str]]) -> list[list[Candidate]]:
+    """For each name and its context, from the name index and from search."""
+    return [_ranked(r, name, context, _articles(r, name, context)) for name, context in queries]
+
+
+def _articles(r: Relatedness, name: str, context: str) -> list[_Option]:
+    store = r.store
+    spellings = [name, *r.resolve(name).suggestions]
+    keys = phrases_of(spellings, store.analyser)[0].tolist()
+    options = []
+    for spelling, key in zip(spellings, keys, strict=True):
+        for number in store.names.named_by(key)[:MAX_CANDIDATES].tolist():
+            article = store.articles.article(number)
+            names = article.title, bare_title(article.title), *article.aliases
+            community = store.partition.names[store.partition.community_of[number]]
+            options.append(_Option(article.id, names, community, spelling == name))
+    hits = r.search(" ".join(spellings), k=MAX_CANDIDATES)
+    if context:  # articles of one name score the same, so this order decides between them
+        fitting = r.search(f"{name} {context}", k=MAX_CANDIDATES)
+        places = {hit.id: place for place, hit in enumerate(fitting)}
+        options.sort(key=lambda option: places.get(option.id, len(places)))
+        hits += fitting
+    return options + [
+        _Option(hit.id, (hit.title, bare_title(hit.title)), store.partition.names[hit.community])
+        for hit in hits
+    ]
+
+
+def _ranked(r: Relatedness, name: str, context: str, options: list[_Option]) -> list[Candidate]:
+    matcher = default_matcher(r, context or None)
+    found: dict[str, Candidate] = {}
+    for option in options:
+        if option.id not in found and (names := _usable(option.names)):
+            best = max((matcher.explain(name, one) for one in names), key=lambda one: one.score)
+            score = max(best.score, matcher.threshold * option.named)
+            found[option.id] = Candidate(
+                option.id, option.names[0], score, False, best.matchers, option.description
+            )
+    ranked = sorted((one for one in found.values() if one.score), key=lambda one: -one.score)
+    if ranked:
+        bar = _SAME if ranked[0].score >= _SAME else matcher.threshold
+        ranked[0] = ranked[0]._replace(match=sum(one.score >= bar for one in ranked) == 1)
+    return ranked
+
+
+def _usable(names: Sequence[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if len(name) <= MAX_TERM_CHARACTERS]

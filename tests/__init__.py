@@ -1,0 +1,1 @@
+"""A regular package, or the one named `tests` that PolyFuzz installs would hide it."""
