@@ -10,10 +10,14 @@ from indexing.errors import InputError
 from relatedness import results
 from relatedness.api import Relatedness
 from relatedness.evidence import Hit
-from relatedness.matchers import MaSiMe, Match, all_matchers
-from relatedness.service import models
+from relatedness.matchers import MaSiMe, Match, all_matchers, default_matcher
+from relatedness.service import models, task_models, tasks
 from relatedness.service.deadline import in_time
 from relatedness.service.problems import Fault, Refusal
+from relatedness.tasks.align import Alignment, align
+from relatedness.tasks.decisions import Decisions
+from relatedness.tasks.tags import Tagging, map_tags, merge_tags
+from relatedness.tasks.trees import Comparison, Offer
 
 Handler = TypeVar("Handler", bound=Callable[[Relatedness, Any], Any])
 
@@ -48,10 +52,15 @@ ROUTES: list[Route] = []
 
 
 def route(
-    path: str, *, post: bool = True, batch: str | None = None, blame: str = "query"
+    path: str,
+    *,
+    get: bool = True,
+    post: bool = True,
+    batch: str | None = None,
+    blame: str = "query",
 ) -> Callable[[Handler], Handler]:
     def add(handler: Handler) -> Handler:
-        methods = ("POST",) if batch else ("GET", "POST") if post else ("GET",)
+        methods = ("POST",) if batch or not get else ("GET", "POST") if post else ("GET",)
         ROUTES.append(Route(path, handler, methods, batch, batch or blame))
         return handler
 
@@ -144,6 +153,35 @@ def search(r: Relatedness, q: models.SearchQuery) -> list[Hit]:
 def match(r: Relatedness, q: models.MatchQuery) -> Match:
     """Compare two terms by spelling and meaning (MaSiMe)."""
     return MaSiMe(all_matchers(r, q.context), q.granularity).explain(q.a, q.b)
+
+
+@route("/v1/tags", get=False, blame="always")
+def tags(r: Relatedness, q: task_models.TagsQuery) -> Tagging:
+    """Merge tags that mean the same, or map them onto a vocabulary."""
+    matcher, decisions = default_matcher(r, q.context), Decisions(q.always, q.never)
+    if q.into:
+        return map_tags(q.tags, q.into, matcher, q.threshold, decisions, q.k)
+    return merge_tags(q.tags, matcher, q.threshold, decisions)
+
+
+@route("/v1/align", get=False, blame="always")
+def alignment(r: Relatedness, q: task_models.AlignQuery) -> Alignment:
+    """Match the entities of two ontologies, thesauri or lists."""
+    a, b, decisions = tasks.entities(q.a), tasks.entities(q.b), Decisions(q.always, q.never)
+    return align(a, b, r, q.context, many_to_one=q.many_to_one, decisions=decisions)
+
+
+@route("/v1/trees", get=False, blame="body")
+def trees(r: Relatedness, q: task_models.TreesQuery) -> Comparison:
+    """Compare two weighted trees, arc by arc."""
+    return tasks.similarity(r, q).explain(tasks.tree(q.a, "a"), tasks.tree(q.b, "b"))
+
+
+@route("/v1/trees", batch="offers")
+def offers(r: Relatedness, q: task_models.OffersQuery) -> list[Offer]:
+    """Rank offers against a request."""
+    tasks.check_offers(q.offers)
+    return tasks.similarity(r, q).rank(tasks.tree(q.a, "a"), q.offers, q.k)
 
 
 @route("/v1/communities")

@@ -14,7 +14,7 @@ from tests.serving import served
 MARKUP = "<img src=x onerror=alert(1)>"
 ASTRAL = f"🌋🌋 {MARKUP} New York has 𝔞 harbour."
 BREAKFAST = "He brewed a hot cup of espresso to drink with breakfast."
-VIEWS = ["pair", "related", "heat", "map", "search"]
+VIEWS = ["pair", "related", "heat", "map", "search", "tags"]
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +125,8 @@ def test_marks_count_code_points_and_may_overlap(page):
 def test_text_stays_text_and_fits_a_phone(page, view):
     page.set_viewport_size({"width": 320, "height": 640})
     terms = f"{MARKUP}, {'w' * 80}, java, code, class, coffee, island, bean, beach"
-    visit(page, view=view, a=MARKUP, b="york", terms=terms, query=MARKUP, community=MARKUP)
+    state = {"terms": terms, "tags": terms, "query": MARKUP, "community": MARKUP}
+    visit(page, view=view, a=MARKUP, b="york", **state)
     expect(page.locator("#answer")).to_contain_text(MARKUP)
     assert page.locator("#answer img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 320
@@ -220,3 +221,17 @@ def test_the_policy_allows_nothing_inline_or_from_elsewhere(page):
     policy = page.goto("/").headers["content-security-policy"]
     assert "default-src 'none'" in policy and "script-src 'self';" in policy
     assert "unsafe" not in policy
+
+
+def test_a_click_in_the_tag_cloud_reveals_the_merged_tags(page):
+    visit(page, view="tags")
+    page.locator("[name=tags]").fill("Tag,Count\nphoto, 10\nphotos\t4\n\ncar\ncar\n__proto__")
+    page.get_by_role("button", name="Merge the tags").click()
+    expect(page.locator(".cloud .tag")).to_have_text(["__proto__", "car", "photo"])
+    expect(page.locator(".cloud summary .tag")).to_have_attribute("title", "14")
+    merged = page.locator(".cloud").get_by_text("photos", exact=True)
+    expect(merged).to_be_hidden()
+    page.locator(".cloud summary").click()
+    expect(merged).to_be_visible()
+    visit(page, view="tags", tags="photo, 1,200")
+    expect(page.get_by_role("alert")).to_contain_text("The weight of photo is unclear")

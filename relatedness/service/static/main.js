@@ -10,8 +10,9 @@ import * as map from "./views/map.js";
 import * as pair from "./views/pair.js";
 import * as related from "./views/related.js";
 import * as search from "./views/search.js";
+import * as tags from "./views/tags.js";
 
-const views = new Map(Object.entries({ pair, related, heat, map, search }));
+const views = new Map(Object.entries({ pair, related, heat, map, search, tags }));
 const [form, nav, fields, examples, answer, status, store] =
   ["form", "nav", "#fields", "#examples", "#answer", "#status", "#store"]
     .map((selector) => document.querySelector(selector));

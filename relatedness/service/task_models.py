@@ -1,0 +1,147 @@
+"""Requests for tags, alignments and trees. All data is inline: no field names a file."""
+
+from collections import Counter
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import AfterValidator, ConfigDict, Discriminator, Field, Tag, with_config
+from typing_extensions import TypedDict  # pydantic refuses the one in Python 3.11
+
+from indexing.formats.ontology import Kind
+from relatedness.service.models import Count, OneContext, Query
+from relatedness.tasks.trees import ARC_FUNCTIONS
+
+MAX_NAME_CHARACTERS = 200
+MAX_TAGS = 2_000
+MAX_ASSIGNMENTS = 100_000
+MAX_DECISIONS = 1_000
+MAX_ENTITIES = 1_000
+MAX_NAMES = 2_000  # labels and synonyms, on one side
+MAX_LINKS = 20
+MAX_TREE_NODES = 1_000
+MAX_PATH_CHARACTERS = 500  # each step of a reply repeats its path
+MAX_OFFERS = 1_000
+MAX_OFFER_NODES = 10_000
+MAX_RANKED = 20
+
+
+def _check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise ValueError(f"There are {count:,} {things}; the limit is {limit:,}")
+
+
+def _few_tags(tags: list[str]) -> list[str]:
+    _check_count(len(set(tags)), MAX_TAGS, "different tags")
+    return tags
+
+
+def _few_names(entities: list["EntityFields"]) -> list["EntityFields"]:
+    names = sum(1 + len(one.get("synonyms", ())) for one in entities)
+    _check_count(names, MAX_NAMES, "labels and synonyms")
+    if twice := [key for key, n in Counter(one["id"] for one in entities).items() if n > 1]:
+        raise ValueError(f"Two entities have the id {twice[0]!r}. Give each its own")
+    return entities
+
+
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARACTERS)]
+Names = Annotated[list[Name], Field(max_length=MAX_LINKS, fail_fast=True)]
+Decided = Annotated[
+    list[Annotated[list[Name], Field(min_length=2, max_length=2)]],
+    Field(max_length=MAX_DECISIONS, fail_fast=True),
+]
+Weights = Annotated[
+    dict[Name, Annotated[float, Field(ge=0, le=1e15)]], Field(max_length=MAX_TAGS), Tag("weights")
+]
+Assignments = Annotated[
+    list[Name],
+    Field(max_length=MAX_ASSIGNMENTS, fail_fast=True),
+    AfterValidator(_few_tags),
+    Tag("list"),
+]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class EntityFields(TypedDict):
+    id: Name
+    label: Name
+    kind: NotRequired[Kind]
+    synonyms: NotRequired[Names]
+    parents: NotRequired[Names]
+    domains: NotRequired[Names]
+    ranges: NotRequired[Names]
+
+
+Entities = Annotated[
+    list[Annotated[EntityFields, Field(json_schema_extra={"type": "object"})]],
+    Field(min_length=1, max_length=MAX_ENTITIES, fail_fast=True),
+    AfterValidator(_few_names),
+]
+_REQUEST = {"label": "car", "arcs": {"make": "Ford", "price": "[0, 9000]"}}
+_OFFER = {"label": "car", "arcs": {"make": "Ford", "price": "9500", "colour": "red"}}
+
+
+class _DecidedQuery(Query):
+    context: OneContext = None
+    always: Decided = Field([], description="Pairs that mean the same, whatever their score.")
+    never: Decided = Field([], description="Pairs to keep apart.")
+
+
+class TagsQuery(_DecidedQuery):
+    tags: Annotated[
+        Weights | Assignments,
+        Discriminator(lambda given: "weights" if isinstance(given, dict) else "list"),
+    ] = Field(
+        description=f"Up to {MAX_TAGS:,} tags with their weights, or a list of them to count.",
+        examples=[{"photo": 10, "car": 5, "photos": 4}],
+    )
+    into: list[Name] | None = Field(
+        None,
+        min_length=1,
+        max_length=MAX_TAGS,
+        fail_fast=True,
+        description="A vocabulary to map the tags onto.",
+    )
+    k: Count = Field(3, description="The terms of the vocabulary to list for each tag.")
+    threshold: float | None = Field(
+        None, gt=0, le=1, description="Merge above this score; by default, the fitted one."
+    )
+
+
+class AlignQuery(_DecidedQuery):
+    a: Entities = Field(
+        description="Each has an id and label; perhaps a kind, synonyms, parents, domains, ranges.",
+        examples=[[{"id": "1", "label": "Program committee"}, {"id": "2", "label": "Paper"}]],
+    )
+    b: Entities = Field(
+        description="The other side.", examples=[[{"id": "x", "label": "ProgramCommittee"}]]
+    )
+    many_to_one: bool = Field(False, description="Let several entities of a match one of b.")
+
+
+class _TreeQuery(Query):
+    a: dict[str, Any] = Field(description="A tree, with a label and arcs.", examples=[_REQUEST])
+    matcher: Literal["permutation", "exact", "levenshtein", "score", "default"] = Field(
+        "permutation", description="What compares labels."
+    )
+    context: OneContext = None
+    arc_function: Literal[tuple(ARC_FUNCTIONS)] = Field(  # type: ignore[valid-type]
+        "identity", description="Lifts the similarity of deep subtrees."
+    )
+    taxonomy: dict[str, Any] | None = Field(None, description="Classes for inner nodes' labels.")
+    encode: float | None = Field(
+        None, gt=0, lt=1, description="Write the taxonomy into the trees, with this weight."
+    )
+    strict: bool = Field(False, description="Score 0 if the roots differ.")
+
+
+class TreesQuery(_TreeQuery):
+    b: dict[str, Any] = Field(description="The other tree.", examples=[_OFFER])
+
+
+class OffersQuery(_TreeQuery):
+    offers: list[dict[str, Any]] = Field(
+        max_length=MAX_OFFERS,
+        fail_fast=True,
+        description="Trees to rank against a, each perhaps with an id.",
+        examples=[[_OFFER, _REQUEST]],
+    )
+    k: int = Field(10, ge=1, le=MAX_RANKED, description="The most offers to give.")
