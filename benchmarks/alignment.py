@@ -6,8 +6,8 @@ import resource
 import time
 
 from benchmarks.harness import data_folder, table
+from benchmarks.stores import opened
 from indexing.formats.alignment import read_alignment
-from relatedness import Relatedness
 from relatedness.tasks.align import Entity, Quality, align, read_ontology
 
 # Urdiales-Nieto, Martinez-Gil and Aldana-Montes (2009), table 2: FOAM, RiMOM and MaSiMe.
@@ -31,7 +31,7 @@ PUBLISHED = [
 def main():
     data = data_folder()
     folder = data / "gold/ontologies"
-    with Relatedness.open() as r:
+    with opened(data, "starter") as r:
         systems = {
             "equal strings": equal_strings,
             "align --no-store": lambda a, b: pairs_of(align(a, b)),

@@ -41,8 +41,10 @@ def read_alignment(source: str | Path) -> set[tuple[str, str]]:
     return pairs
 
 
-def alignment_xml(cells: Iterable[tuple[str, str, float]], many_to_one: bool) -> Iterator[str]:
-    """A document in pieces, from pairs of ids with their scores."""
+def alignment_xml(
+    cells: Iterable[tuple[str, str, float]], unmatched: Iterable[Iterable[str]], many_to_one: bool
+) -> Iterator[str]:
+    """A document in pieces, from pairs of ids with their scores, and each side's other ids."""
     yield (
         '<?xml version="1.0" encoding="utf-8"?>\n'
         f'<rdf:RDF xmlns="{_NAMESPACE}" xmlns:rdf="{RDF}">\n<Alignment>\n'
@@ -57,7 +59,12 @@ def alignment_xml(cells: Iterable[tuple[str, str, float]], many_to_one: bool) ->
             '      <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">'
             f"{score:.4f}</measure>\n    </Cell>\n  </map>\n"
         )
-    yield "</Alignment>\n</rdf:RDF>\n"
+    yield "</Alignment>\n"
+    # The format has no place for these, and its readers skip comments.
+    for number, keys in enumerate(unmatched, 1):
+        lines = "".join(f"  {_iri(key).replace('--', '-%2D')}\n" for key in keys)
+        yield f"<!-- Unmatched in ontology {number}:\n{lines}-->\n"
+    yield "</rdf:RDF>\n"
 
 
 def _iri(key: str) -> str:

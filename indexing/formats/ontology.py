@@ -176,12 +176,14 @@ class _Graph:
         return kinds
 
     def _entity(self, node: str, kind: Kind) -> Entity:
-        names = self._names(node, _LABELS) + self._names(node, _SYNONYMS)
+        names = self._names(node, _LABELS)
         local = unquote(re.split("[#/:]", node.rstrip("/#"))[-1])
-        labelled = any(node in self.texts[verb] or node in self.links[verb] for verb in _LABELS)
+        verbs = (*_LABELS, *_SYNONYMS)
+        labelled = any(node in self.texts[verb] or node in self.links[verb] for verb in verbs)
         # Beside a label, a local name with a digit is a code, which means nothing elsewhere.
         if not (labelled and re.search(r"\d", local)):
             names.append(local)
+        names += self._names(node, _SYNONYMS)
         first, *others = dict.fromkeys(names or [""])
         parents = self._named(node, (RDF + "type",) if kind == "individual" else _PARENTS)
         domains, ranges = (self._named(node, (_RDFS + end,)) for end in ("domain", "range"))

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from indexing.errors import InputError, RelatednessError
-from relatedness.cli import exploring, matching, scoring, serving, stores, tagging, trees
+from relatedness.cli import aligning, exploring, matching, scoring, serving, stores, tagging, trees
 from relatedness.cli.output import printable
 
 
@@ -21,6 +21,7 @@ from relatedness.cli.output import printable
         *scoring.COMMANDS,
         *exploring.COMMANDS,
         *matching.COMMANDS,
+        *aligning.COMMANDS,
         *tagging.COMMANDS,
         *trees.COMMANDS,
         *serving.COMMANDS,

@@ -1,8 +1,9 @@
 """Which entities of two ontologies, thesauri or lists mean the same."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from indexing.errors import InputError
@@ -17,7 +18,7 @@ from relatedness.tasks.decisions import Decisions
 if TYPE_CHECKING:
     from relatedness.api import Relatedness
 
-__all__ = ["Alignment", "Correspondence", "Entity", "Quality", "align", "read_ontology"]
+__all__ = ["Alignment", "Correspondence", "Entity", "Quality", "align", "oriented", "read_ontology"]
 
 MAX_NAMES = 200_000
 THRESHOLD = 0.6
@@ -59,17 +60,10 @@ class Alignment:
 
     def evaluate(self, reference: Iterable[tuple[str, str]]) -> Quality:
         """Against pairs of ids, which may name either side first."""
-        ours = {one.a for one in self.matches} | {one.id for one in self.unmatched_a}
-        theirs = {one.b for one in self.matches} | {one.id for one in self.unmatched_b}
-        pairs = set(reference)
-        forward = sum(x in ours and y in theirs for x, y in pairs)
-        backward = sum(y in ours and x in theirs for x, y in pairs)
-        if not (forward or backward):
-            example = f", such as {min(pairs)}," if pairs else ""
-            raise InputError(f"No pair of the reference{example} has an id from each input.")
-        if backward > forward:
-            pairs = {(y, x) for x, y in pairs}
-        return Quality.of({(one.a, one.b) for one in self.matches}, pairs)
+        ours = [*(Entity(one.a, "") for one in self.matches), *self.unmatched_a]
+        theirs = [*(Entity(one.b, "") for one in self.matches), *self.unmatched_b]
+        found = {(one.a, one.b) for one in self.matches}
+        return Quality.of(found, oriented(reference, ours, theirs))
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -105,9 +99,7 @@ def align(
     choice.take(structure.shortened_classes(names.shortened(), *sides, choice.matched))
     choice.take(structure.common_parents(*sides, choice.matched))
     choice.take(
-        one._replace(score=SHORTER, reason=f"{one.reason}, but their domains or ranges differ")
-        if structure.ends_conflict(ours[one.a], theirs[one.b], *sides, choice.matched)
-        else one
+        structure.checked_property(one, *sides, choice.matched)
         for one in equal + similar
         if "property" in ours[one.a].kind
     )
@@ -115,17 +107,31 @@ def align(
     return choice.result()
 
 
+def oriented(
+    reference: Iterable[tuple[str, str]], a: Iterable[Entity], b: Iterable[Entity]
+) -> set[tuple[str, str]]:
+    """A reference's pairs with the id from `a` first."""
+    pairs, ours, theirs = set(reference), {one.id for one in a}, {one.id for one in b}
+    forward = sum(x in ours and y in theirs for x, y in pairs)
+    backward = sum(y in ours and x in theirs for x, y in pairs)
+    if not (forward or backward):
+        example = f", such as {min(pairs)}," if pairs else ""
+        raise InputError(f"No pair of the reference{example} has an id from each input.")
+    return {(y, x) for x, y in pairs} if backward > forward else pairs
+
+
 class _Choice:
     """Takes the best candidates first, as long as their entities are free."""
 
     def __init__(self, a: Side, b: Side, many_to_one: bool, decisions: Decisions | None) -> None:
         self.a, self.b, self.many_to_one = a, b, many_to_one
-        self.decisions = decisions or Decisions()
+        decisions = decisions or Decisions()
+        self.never = _decided(decisions.never, a, b)
         self.matched: dict[str, str] = {}
         self.taken: set[str] = set()
         self.matches: list[Candidate] = []
         self.doubtful: list[Candidate] = []
-        for x, y in _decided(self.decisions, a.entities, b.entities):
+        for x, y in sorted(_decided(decisions.always, a, b) - self.never):
             if not self.is_free(x, y):
                 raise InputError(
                     f"{x!r} and {y!r} are marked always, but one of them is so marked with "
@@ -139,7 +145,9 @@ class _Choice:
         return x not in self.matched and y not in self.taken
 
     def take(self, candidates: Iterable[Candidate]) -> None:
-        allowed = [one for one in candidates if self.is_free(one.a, one.b) and self._allowed(one)]
+        allowed = [
+            one for one in candidates if self.is_free(one.a, one.b) and one[:2] not in self.never
+        ]
         self.doubtful += [one for one in allowed if one.score < THRESHOLD]
         good = [one for one in allowed if one.score >= THRESHOLD]
         pairs = {(one.a, one.b) for one in good}
@@ -172,11 +180,6 @@ class _Choice:
         self.matched[one.a] = one.b
         if not self.many_to_one:
             self.taken.add(one.b)
-
-    def _allowed(self, one: Candidate) -> bool:
-        x, y = self.a.entities[one.a], self.b.entities[one.b]
-        verdict = self.decisions.verdict
-        return all(verdict(p, q) is not False for p in (x.id, x.label) for q in (y.id, y.label))
 
     def _described(self, one: Candidate) -> Correspondence:
         x, y = self.a.entities[one.a], self.b.entities[one.b]
@@ -219,20 +222,25 @@ def _by_id(entities: Iterable[Entity]) -> dict[str, Entity]:
     return found
 
 
-def _decided(
-    decisions: Decisions, a: Mapping[str, Entity], b: Mapping[str, Entity]
-) -> list[tuple[str, str]]:
-    """The pairs marked always, as ids. Those that name nothing here belong to other inputs."""
-    ours, theirs = _ids_by_name(a), _ids_by_name(b)
+def _decided(pairs: Iterable[Sequence[str]], a: Side, b: Side) -> set[tuple[str, str]]:
+    """Unordered pairs of names, as ids. Those that name nothing here belong to other inputs."""
+    ours, theirs = _ids_by_name(a, "A"), _ids_by_name(b, "B")
     found = set()
-    for pair in decisions.always:
-        for p, q in (pair, pair[::-1]):
-            found |= {(x, y) for x in ours.get(p, ()) for y in theirs.get(q, ())}
-    return sorted(found)
+    for p, q in pairs:
+        one_way, other_way = (
+            set(product(ours.get(x, ()), theirs.get(y, ()))) for x, y in ((p, q), (q, p))
+        )
+        if one_way and other_way and p != q and {p, q} <= a.entities.keys() & b.entities.keys():
+            raise InputError(
+                f"Both inputs have the ids {p!r} and {q!r}, so the decision reads either way. "
+                f"Name the sides, as in 'A:{p}' and 'B:{q}'."
+            )
+        found |= one_way | other_way
+    return found
 
 
-def _ids_by_name(entities: Mapping[str, Entity]) -> dict[str, Sequence[str]]:
+def _ids_by_name(side: Side, letter: str) -> dict[str, list[str]]:
     labelled: dict[str, list[str]] = {}
-    for entity in entities.values():
+    for entity in side.entities.values():
         labelled.setdefault(entity.label, []).append(entity.id)
-    return {**labelled, **{key: [key] for key in entities}}
+    return labelled | {name: [key] for key in side.entities for name in (key, f"{letter}:{key}")}

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from indexing.errors import InputError
@@ -52,9 +52,12 @@ class Names:
     def equal(self) -> Iterator[Candidate]:
         for x, y in joined(*([(_letters(n.text), n) for n in side] for side in (self.a, self.b))):
             yield _candidate(x, y, SAME, "same name")
-        for x, y in joined(*([(_key(n.words), n) for n in side] for side in (self.a, self.b))):
+        for x, y in joined(_whole(self.a), _whole(self.b)):
             yield _candidate(x, y, REWORDED, "same words")
-        for x, y in joined(_abbreviated(self.a, self.b), _abbreviated(self.b, self.a)):
+        for x, y in chain(
+            joined(_abbreviated(self.a, self.b), _whole(self.b)),
+            joined(_whole(self.a), _abbreviated(self.b, self.a)),
+        ):
             yield _candidate(x, y, SIMILAR, "same words, some as initials")
 
     def similar(
@@ -73,9 +76,8 @@ class Names:
 
     def shortened(self) -> Iterator[tuple[Name, Name]]:
         """Names with one head, of which one lacks a modifier of the other."""
-        whole_a, whole_b = ([(_key(n.words), n) for n in side] for side in (self.a, self.b))
-        yield from joined(_without_a_modifier(self.a), whole_b)
-        yield from joined(whole_a, _without_a_modifier(self.b))
+        yield from joined(_without_a_modifier(self.a), _whole(self.b))
+        yield from joined(_whole(self.a), _without_a_modifier(self.b))
 
 
 def joined(
@@ -166,8 +168,12 @@ def _key(words: Words) -> Words:
     return (*sorted(words[:-1]), words[-1])
 
 
+def _whole(names: Iterable[Name]) -> Iterator[tuple[Words, Name]]:
+    return ((_key(name.words), name) for name in names)
+
+
 def _abbreviated(names: Sequence[Name], others: Sequence[Name]) -> Iterator[tuple[Words, Name]]:
-    """Each name, and its forms with initials that the other side writes in capitals."""
+    """The forms of each name with initials that the other side writes in capitals."""
     capitals = {
         word
         for name in others
@@ -176,7 +182,6 @@ def _abbreviated(names: Sequence[Name], others: Sequence[Name]) -> Iterator[tupl
     }
     for name in names:
         words = name.words
-        yield _key(words), name
         for start, end in combinations(range(min(len(words), _LONGEST_PHRASE) + 1), 2):
             initials = "".join(word[0] for word in words[start:end])
             # Two letters alone stand for too many things.

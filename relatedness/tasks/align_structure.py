@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from indexing.formats.ontology import Entity
-from relatedness.tasks.align_names import PREPOSITIONS, SHORTER, Candidate, Name, Words, joined
+from relatedness.tasks.align_names import (
+    PREPOSITIONS,
+    SAME,
+    SHORTER,
+    Candidate,
+    Name,
+    Words,
+    joined,
+)
 
 SUPPORTED = 0.7
 _GENERATIONS = 3  # further up, everything is related
@@ -29,6 +37,10 @@ class Side:
             if entity.kind == "class":
                 self.ending[words[-1:]].add(entity.id)
                 self.ending[words[-2:]].add(entity.id)
+        self.vocabulary = {word for name in names for word in name.words}
+        # In an ontology of hotels, "hotel" is what the most names add, and what says the least.
+        modifiers = Counter(w for n in names if n.entity.kind == "class" for w in n.words[:-1])
+        self.theme = {word for word, count in modifiers.most_common(1) if count > 2}
         for entity in entities.values():
             for parent in entity.parents:
                 self.children[parent].add(entity.id)
@@ -77,6 +89,8 @@ def shortened_classes(
             score, reason = SUPPORTED, "same head word, and a neighbour supplies the modifier"
         elif _images(a.neighbours(ours), matched) & set(b.neighbours(theirs)):
             score, reason = SUPPORTED, "same head word, and neighbours match"
+        elif extra <= own.theme and extra <= other.vocabulary:
+            score, reason = SUPPORTED, "same head word, and the modifier is the subject of both"
         else:
             score, reason = SHORTER, "same head word"
         yield Candidate(ours, theirs, score, reason)
@@ -116,13 +130,17 @@ def parallel_properties(a: Side, b: Side, matched: Matched) -> Iterator[Candidat
             yield Candidate(x.entity.id, y.entity.id, SUPPORTED if sure else SHORTER, reason)
 
 
-def ends_conflict(x: Entity, y: Entity, a: Side, b: Side, matched: Matched) -> bool:
-    """Whether two properties have domains, or ranges, that are known to be different classes."""
+def checked_property(one: Candidate, a: Side, b: Side, matched: Matched) -> Candidate:
+    """Names mislead most in properties, so the classes at each end must match, or nest."""
+    x, y = a.entities[one.a], b.entities[one.b]
     for ours, theirs in ((x.domains, y.domains), (x.ranges, y.ranges)):
-        images = _images(a.above(ours), matched)
-        if images and theirs and not images & b.above(theirs):
-            return True
-    return False
+        images = _images(ours, matched)
+        nested = images & b.above(theirs) or _images(a.above(ours), matched) & set(theirs)
+        # The very same name is doubted only where its class is known to be another.
+        if ours and theirs and not nested and (images or one.score < SAME):
+            reason = f"{one.reason}, but their domains or ranges differ"
+            return one._replace(score=min(one.score, SHORTER), reason=reason)
+    return one
 
 
 def agreement(x: str, y: str, a: Side, b: Side) -> float:
