@@ -1,8 +1,10 @@
 """Users' tags: a table of weights, or assignments to count."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import chain, pairwise
+from math import isclose
 from pathlib import Path
 
 from indexing.errors import InputError
@@ -17,33 +19,65 @@ _TAGS = (
 )
 _WEIGHTS = ("weight", "count", "tagcount", "frequency", "freq", "uses", "occurrences", "n", "total")
 _NO_WEIGHT = re.compile(r"(id|user|item|artist|time|timestamp|date|day|month|year)$")
+_TOTALS = ("", "total", "totals", "grandtotal", "sum")  # of a last row that sums the others
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _TITLE_LINES = 5
 
 
 def read_tags(source: str | Path) -> dict[str, float]:
     """Each tag's summed weight, or the number of times that it occurs."""
     table, tag, weight = _table(source)
-    listed = plain(tag) in _LISTS and not weight
-    numeric = {name for name in table.columns if not _NO_WEIGHT.search(plain(name))} - {tag}
-    weights: dict[str, float] = defaultdict(int)
-    for row in table.rows:
-        cell, amount = row.cells[tag], _weight(row, weight) if weight else 1
-        if weight and amount and not cell:
-            raise InputError(
-                f"{label(source, row.line)} has a weight but no tag. Fill it in or delete it."
-            )
-        for one in filter(None, _items(cell) if listed else [cell]):
-            weights[one] += amount
-        if numeric:
-            numeric = {name for name in numeric if NUMBER.fullmatch(row.cells[name])}
+    weights = _summed(table, tag, weight) if weight else _counted(source, table, tag)
     if not weights:
         raise InputError(f"{label(source)} has no tags. Give one to a line.")
-    if numeric and not (weight or listed) and max(weights.values()) == 1:
+    return dict(weights)
+
+
+def _summed(table: Table, tag: str, column: str) -> Mapping[str, float]:
+    weights: dict[str, float] = defaultdict(int)
+    total, doubtful, decimal_points = 0.0, None, False
+    for row, following in pairwise(chain(table.rows, [None])):
+        assert row
+        name, cell, weight = row.cells[tag], row.cells[column], _weight(row, column)
+        if _THOUSANDS.fullmatch(cell):
+            doubtful = doubtful or row
+        elif "." in cell:
+            decimal_points = True
+        is_sum = not following and len(weights) > 1 and isclose(weight, total)
+        if is_sum and plain(name) in _TOTALS:
+            break
+        if name:
+            weights[name] += weight
+        elif weight:
+            raise InputError(
+                f"{label(row.source, row.line)} has a weight but no tag. Fill it in or delete it."
+            )
+        total += weight
+    if doubtful and not decimal_points:
+        cell = doubtful.cells[column]
+        raise InputError(
+            f"{label(doubtful.source, doubtful.line)}: the {column} {cell!r} is ambiguous. "
+            f"Write {cell.replace('.', '')} or {cell}0."
+        )
+    return weights
+
+
+def _counted(source: str | Path, table: Table, tag: str) -> Mapping[str, float]:
+    if plain(tag) in _LISTS:
+        items = (one.strip() for row in table.rows for one in re.split("[,;|]", row.cells[tag]))
+        return Counter(filter(None, items))
+    numeric = {name for name in table.columns if not _NO_WEIGHT.search(plain(name))} - {tag}
+    counts: Counter[str] = Counter()
+    for row in table.rows:
+        if row.cells[tag]:
+            counts[row.cells[tag]] += 1
+            numeric = {name for name in numeric if NUMBER.fullmatch(row.cells[name])}
+    if numeric and set(counts.values()) == {1}:
         raise InputError(
             f"{label(source)}: no tag repeats, so the column {min(numeric)[:40]!r} may hold "
             "weights. Name it 'weight' if it does, or else remove it."
         )
-    return dict(weights)
+    return counts
 
 
 def _table(source: str | Path) -> tuple[Table, str, str | None]:
@@ -88,10 +122,6 @@ def _weighted(lines: Sequence[Line]) -> bool:
 
 def _column(columns: Sequence[str], names: Sequence[str]) -> str | None:
     return next((one for name in names for one in columns if plain(one) == name), None)
-
-
-def _items(cell: str) -> Iterator[str]:
-    return map(str.strip, re.split("[,;|]", cell))
 
 
 def _weight(row: Row, column: str) -> float:
