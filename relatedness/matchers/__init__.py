@@ -2,15 +2,19 @@
 
 from relatedness.matchers.base import Matcher
 from relatedness.matchers.batch import matrix, top_k
-from relatedness.matchers.corpus import NPMI, Google
-from relatedness.matchers.defaults import default_matcher, named
+from relatedness.matchers.corpus import NPMI, Aliases, Google, Score
+from relatedness.matchers.defaults import all_matchers, default_matcher, named
 from relatedness.matchers.labels import label_words
-from relatedness.matchers.masime import MaSiMe, Match, Vote, all_matchers
+from relatedness.matchers.masime import MaSiMe, Match, Vote
 from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
+from relatedness.matchers.words import Acronym, Fragments, Variant, WordAlignment
 
 __all__ = [
     "NPMI",
+    "Acronym",
+    "Aliases",
     "Block",
+    "Fragments",
     "Google",
     "Levenshtein",
     "MaSiMe",
@@ -18,8 +22,11 @@ __all__ = [
     "Matcher",
     "MatchingCoefficient",
     "QGram",
+    "Score",
     "Stoilos",
+    "Variant",
     "Vote",
+    "WordAlignment",
     "all_matchers",
     "default_matcher",
     "label_words",

@@ -9,13 +9,16 @@ from indexing.errors import InputError
 Matcher = Callable[[str, str], float]
 
 MAX_CHARACTERS = 1000
+_ROUNDING = 1e-6  # a cosine in single precision may pass 1 by this much
 
 
 class BaseMatcher(ABC):
     """Equal strings score 1, a blank one scores 0, and their order does not matter."""
 
+    reason = "similar spelling"
+
     def __call__(self, a: str, b: str) -> float:
-        a, b = _checked(a), _checked(b)
+        a, b = checked_label(a), checked_label(b)
         if a == b:
             return 1.0
         return self.compare(a, b) if a.strip() and b.strip() else 0.0
@@ -25,7 +28,7 @@ class BaseMatcher(ABC):
         """The similarity of two different strings, neither of them blank."""
 
 
-def _checked(term: str) -> str:
+def checked_label(term: str) -> str:
     if not isinstance(term, str):
         raise InputError(f"A matcher compares strings, not {term!r}.")
     if len(term) > MAX_CHARACTERS:
@@ -34,3 +37,26 @@ def _checked(term: str) -> str:
             f"Matchers compare terms of up to {MAX_CHARACTERS:,}."
         )
     return normalize("NFC", term)
+
+
+def value_of(matcher: Matcher, a: str, b: str) -> float:
+    value = float(matcher(a, b))
+    if not -_ROUNDING <= value <= 1 + _ROUNDING:
+        raise InputError(
+            f"The matcher {name_of(matcher)} gave {value} for {a!r} and {b!r}. "
+            "Scale it to the range 0 to 1."
+        )
+    return min(1.0, max(0.0, value))
+
+
+def name_of(matcher: Matcher) -> str:
+    return getattr(matcher, "__name__", type(matcher).__name__)
+
+
+def checked_matcher(matcher: Matcher) -> Matcher:
+    if isinstance(matcher, type) or not callable(matcher):
+        raise InputError(
+            f"{matcher!r} is not a matcher. "
+            "Give a function of two strings, or an instance such as Levenshtein()."
+        )
+    return matcher

@@ -1,33 +1,78 @@
-"""The fitted default, and matchers by name."""
+"""The default matcher, and matchers by name."""
 
+from collections.abc import Callable
 from importlib.metadata import entry_points
+from inspect import signature
 from typing import TYPE_CHECKING
 
 from indexing.errors import InputError
-from relatedness.matchers.base import Matcher
-from relatedness.matchers.labels import label_words
-from relatedness.matchers.masime import MaSiMe, all_matchers
-from relatedness.matchers.strings import Levenshtein, QGram
+from relatedness.matchers.base import Matcher, checked_matcher
+from relatedness.matchers.corpus import NPMI, Aliases, Google, Score
+from relatedness.matchers.masime import MaSiMe
+from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
+from relatedness.matchers.words import Acronym, Fragments, Variant, WordAlignment
 
 if TYPE_CHECKING:
     from relatedness.api import Relatedness
     from relatedness.context import Context
 
+ENTRY_POINTS = "relatedness.matchers"
+
+# From `python -m benchmarks.fit`: words and fragments, and with a store `Score` as well.
+WEIGHTS, WEIGHTS_WITH_STORE = [0.6, 0.4], [0.5, 0.4, 0.1]
+
+# Labels may look ever so alike and differ in the one word or digit that matters. So likeness
+# ranks and suggests, but stops short of the threshold, which takes a sign of sameness to pass.
+MOST_FOR_LIKENESS, THRESHOLD = 0.8, 0.85
+
 
 def default_matcher(r: "Relatedness | None" = None, context: "Context" = None) -> MaSiMe:
-    def variant(a: str, b: str) -> float:
-        return float(len({"".join(label_words(x)).removesuffix("s") for x in (a, b)}) == 1)
+    """Whether two labels mean the same. Without a store it goes by their words alone."""
+    signs: list[Matcher] = [Variant(), Acronym(r)]
+    alike: list[Matcher] = [WordAlignment(), Fragments()]
+    if r is not None:
+        signs.append(Aliases(r))
+        alike.append(Score(r, context))
+    weights = WEIGHTS if r is None else WEIGHTS_WITH_STORE
+    likeness = MaSiMe(alike, weights=[round(MOST_FOR_LIKENESS * one, 9) for one in weights])
+    return MaSiMe([*signs, likeness], threshold=THRESHOLD)
 
-    return MaSiMe([variant, QGram()], weights=[0.6, 0.4], threshold=0.6)
+
+def all_matchers(relatedness: "Relatedness", context: "Context" = None) -> list[Matcher]:
+    """The six matchers of the paper, and NPMI."""
+    spelling = [Levenshtein(), Stoilos(), QGram(), Block(), MatchingCoefficient()]
+    return [*spelling, Google(relatedness), NPMI(relatedness, context)]
+
+
+_BUILT_IN: dict[str, Callable[..., Matcher]] = {"default": default_matcher} | {
+    kind.__name__.lower(): kind
+    for kind in (
+        *(Variant, Acronym, WordAlignment, Fragments, Aliases, Score, NPMI, Google),
+        *(Levenshtein, Stoilos, QGram, Block, MatchingCoefficient),
+    )
+}
 
 
 def named(name: str, r: "Relatedness | None" = None, context: "Context" = None) -> Matcher:
-    if name == "default":
+    """A built-in matcher, or one that a package registers: a function or a class."""
+    key = name.lower().replace("-", "").replace("_", "")
+    if key == "default":
         return default_matcher(r, context)
-    for one in all_matchers(r, context) if r else [Levenshtein(), QGram()]:
-        if type(one).__name__.lower() == name.lower():
-            return one
-    for entry in entry_points(group="relatedness.matchers", name=name):
-        matcher: Matcher = entry.load()
-        return matcher
-    raise InputError(f"There is no matcher named {name!r}.")
+    if key in _BUILT_IN:
+        return _made(name, _BUILT_IN[key], r, context)
+    registered = entry_points(group=ENTRY_POINTS)
+    if name not in registered.names:
+        known = ", ".join([*_BUILT_IN, *sorted(registered.names)])
+        raise InputError(f"There is no matcher named {name!r}. Choose from: {known}.")
+    found = registered[name].load()
+    return checked_matcher(_made(name, found, r, context) if isinstance(found, type) else found)
+
+
+def _made(
+    name: str, kind: Callable[..., Matcher], r: "Relatedness | None", context: "Context"
+) -> Matcher:
+    wanted = signature(kind).parameters
+    if r is None and "relatedness" in wanted and wanted["relatedness"].default is not None:
+        raise InputError(f"The matcher {name!r} needs a store. Give one, or choose another.")
+    given = {"relatedness": r, "context": context}
+    return kind(**{key: value for key, value in given.items() if key in wanted})

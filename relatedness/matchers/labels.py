@@ -1,10 +1,35 @@
-"""Labels as words."""
+"""Labels as words, and words without their endings."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
+from indexing.analyser import analyser_for, normalise
+
+remembered = lru_cache(maxsize=50_000)
+
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_WORD = re.compile(r"[^\W_]+(?:(?<=\d)\.\d+)*(?:[+#]+(?![^\W\d_]))?")
+_SEPARATOR = re.compile(
+    r"""[\s_,:;/\\()\[\]{}"“”«»!?|&\-\u2010-\u2015]+
+    | (?<!\d)\. | \.(?!\d)                  # but 2.7 is one word
+    | (?<![\w+])\#(?=\w) | (?<=\w)\+(?=\w)  # and so are c# and c++
+    """,
+    re.VERBOSE,
+)
+_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_BRITISH = [
+    (re.compile(pattern), american)
+    for pattern, american in [
+        (r"(?<=[a-z]{3})our(?=$|ite|ed|ing|ful|hood|al|able)", "or"),
+        (r"(?<=[a-z]{4}[iy])s(?=(?:e|ed|er|ing|ation|able)$)|(?<=aly)s(?=e|ing)", "z"),
+        (r"(?<=[a-z]{2}t)re$", "er"),
+        (r"(?<=[a-z]{3}og)ue$", ""),
+        (r"(?<=[a-z]{3}el)l(?=(?:ing|ed|er)$)", ""),
+        (r"(?<=[a-z]{3}en)ce$", "se"),
+    ]
+]
+_ACTIONS = [("ization", "ize"), ("ification", "ify"), ("ation", "ate"), ("ion", "")]
+_ENDING = re.compile(r"(?<=.{3})(?:(?:iz)?(?:at)?(?:ion|ing|ed|er|or|e)|ment|ance|ence|al|ity|y)$")
 
 
 def label_words(label: str) -> list[str]:
@@ -13,4 +38,51 @@ def label_words(label: str) -> list[str]:
     >>> label_words("hasXMLParser_for-C++")
     ['has', 'xml', 'parser', 'for', 'c++']
     """
-    return _WORD.findall(_HUMP.sub(" ", normalize("NFKC", label)).casefold())
+    text = _HUMP.sub(" ", normalise(label)).casefold().replace("'", "")
+    return _SEPARATOR.sub(" ", text).split()
+
+
+@remembered
+def plain(word: str) -> str:
+    """An English word in the singular and in American spelling, without accents."""
+    if not word.isascii():
+        word = _ACCENT.sub("", normalize("NFD", word))
+    word = _singular(word)
+    for pattern, american in _BRITISH:
+        word = pattern.sub(american, word)
+    return re.sub(r"(?<=\d)\.0$", "", word)
+
+
+@remembered
+def verb(word: str) -> str:
+    """`plain`, and an action as its verb. A noun in its own right, such as "building", stays."""
+    word = plain(word)
+    if len(word) > 6 and word.endswith("ing"):
+        return plain(analyser_for("en").term(word))
+    if len(word) > 9 and word.endswith("ion"):
+        for ending, instead in _ACTIONS:
+            if word.endswith(ending) and is_english(made := word.removesuffix(ending) + instead):
+                return made
+    return word
+
+
+@remembered
+def stem(word: str) -> str:
+    """Cruder than `plain`: words with one stem are alike, but need not mean the same."""
+    return re.sub(r"(?<=...)(.)\1$", r"\1", _ENDING.sub("", plain(word)))
+
+
+@remembered
+def is_english(word: str) -> bool:
+    from simplemma import is_known
+
+    return bool(word) and is_known(word, "en")
+
+
+def _singular(word: str) -> str:
+    # Without a vowel it is an abbreviation, whose last letter stands for a word of its own.
+    if len(word) < 4 or not word.endswith(("s", "men")) or not re.search("[aeiouy]", word):
+        return word
+    if is_english(word):
+        return analyser_for("en").root(word).lower()
+    return re.sub("(?<=[a-z]{3}[^sui])s$", "", word)

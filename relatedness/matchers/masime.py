@@ -1,20 +1,19 @@
 """MaSiMe (Urdiales-Nieto, Martinez-Gil and Aldana-Montes, 2009): the best blend of matchers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from itertools import combinations_with_replacement
+from math import comb
+from typing import Any, Self
 
+import numpy as np
+
+from communities.compiled import Array
 from indexing.errors import InputError
-from relatedness.matchers.base import Matcher
-from relatedness.matchers.corpus import NPMI, Google
-from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
+from relatedness.matchers.base import Matcher, checked_matcher, name_of, value_of
 
-if TYPE_CHECKING:
-    from relatedness.api import Relatedness
-    from relatedness.context import Context
-
-_ROUNDING = 1e-6  # a cosine in single precision may pass 1 by this much
+_MAX_GRID = 200_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,9 @@ class Match:
 class MaSiMe:
     """The highest weighted sum of the matchers, over weights in steps of `granularity`.
 
+    With `weights` it is that one sum. Labels that score above `threshold` count as the same.
+
+    >>> from relatedness.matchers import Levenshtein, QGram
     >>> round(MaSiMe([Levenshtein(), QGram()])("author", "name_author"), 4)
     0.5714
     """
@@ -51,61 +53,117 @@ class MaSiMe:
         weights: Iterable[float] | None = None,
         threshold: float = 0.8,
     ) -> None:
-        self.weights, self.threshold = None if weights is None else list(weights), threshold
-        self.matchers = list(matchers)
+        self.matchers = list(map(checked_matcher, matchers))
         if not self.matchers:
             raise InputError("MaSiMe needs at least one matcher.")
-        for matcher in self.matchers:
-            if isinstance(matcher, type) or not callable(matcher):
-                raise InputError(
-                    f"{matcher!r} is not a matcher. "
-                    "Give a function of two strings, or an instance such as Levenshtein()."
-                )
         if not 0 < granularity <= 1:
             raise InputError(f"The granularity must be above 0 and at most 1, not {granularity}.")
-        step = Fraction(granularity).limit_denominator(10**9)
-        self._remainder = float(1 % step) if step else 0.0
+        if not 0 <= threshold <= 1:
+            raise InputError(f"The threshold must be from 0 to 1, not {threshold}.")
+        self.weights = None if weights is None else self._checked(list(weights))
+        self.threshold = threshold
+        self._step = Fraction(granularity).limit_denominator(10**9) or Fraction(1, 10**9)
+        self._remainder = float(1 % self._step)
 
     def __call__(self, a: str, b: str) -> float:
-        return self._blend(self._values(a, b))
+        return self.explain(a, b).score
 
     def explain(self, a: str, b: str) -> Match:
-        """The score, with each matcher's value and weight."""
-        values = self._values(a, b)
-        weights = [0.0] * len(values)
-        weights[values.index(max(values))] = 1 - self._remainder
-        weights[-1] += self._remainder
-        votes = list(map(Vote, map(_name, self.matchers), values, self.weights or weights))
-        return Match(
-            a, b, self._blend(values), votes, max(votes, key=lambda v: v.value * v.weight).name
-        )
+        """The score, with each matcher's value and weight, and the reason that weighs most."""
+        parts = [_explained(matcher, a, b) for matcher in self.matchers]
+        values, weights = [part.score for part in parts], self.weights
+        if weights is None:
+            weights = [0.0] * len(values)
+            weights[values.index(max(values))] = 1 - self._remainder
+            weights[-1] += self._remainder
+        weighted = list(zip(parts, weights, strict=True))
+        votes = [
+            Vote(vote.name, vote.value, vote.weight * weight)
+            for part, weight in weighted
+            for vote in part.matchers
+        ]
+        score = float(self.blend(values))
+        reason = max(weighted, key=lambda one: one[0].score * one[1])[0].reason
+        return Match(a, b, score, votes, "equal" if a == b else reason if score else "no likeness")
 
-    def _blend(self, values: list[float]) -> float:
-        if self.weights:
-            return sum(w * v for w, v in zip(self.weights, values, strict=True))
+    def blend(self, values: list[Any]) -> Any:
+        """The score from each matcher's value, be they numbers or arrays."""
+        if self.weights is not None:
+            terms = [weight * value for weight, value in zip(self.weights, values, strict=True)]
+            return np.minimum(sum(terms[1:], terms[0]), 1)
         # The sum is linear, so every step goes to the best matcher. The published grid leaves
         # the last one whatever the steps do not cover.
-        best = max(values)
-        return best - self._remainder * (best - values[-1])
+        best = values[0]
+        for value in values[1:]:
+            best = np.maximum(best, value)
+        return best - self._remainder * (best - values[-1]) if self._remainder else best
 
-    def _values(self, a: str, b: str) -> list[float]:
-        values = []
-        for matcher in self.matchers:
-            value = float(matcher(a, b))
-            if not -_ROUNDING <= value <= 1 + _ROUNDING:
-                raise InputError(
-                    f"The matcher {_name(matcher)} gave {value} for {a!r} and {b!r}. "
-                    "Scale it to the range 0 to 1."
-                )
-            values.append(min(1.0, max(0.0, value)))
-        return values
+    def fit(self, pairs: Iterable[tuple[str, str]], labels: Iterable[bool]) -> Self:
+        """Take the weights of the grid, and the threshold, with the best F1 on labelled pairs."""
+        pairs, labels = list(pairs), list(labels)
+        if len(pairs) != len(labels):
+            raise InputError(f"There are {len(pairs):,} pairs but {len(labels):,} labels.")
+        if set(labels) != {True, False}:
+            raise InputError(
+                "Label each pair True (the same) or False, with some of each, "
+                f"not {list(dict.fromkeys(labels))[:5]}."
+            )
+        grid, same = self.grid(), np.array(labels, bool)
+        values = np.array([[value_of(one, a, b) for one in self.matchers] for a, b in pairs])
+        (*_, self.threshold), self.weights = max(
+            (_best_cut(values @ weights, same), weights.tolist()) for weights in grid
+        )
+        return self
+
+    def grid(self) -> Array:
+        """Every weight vector that the paper enumerates."""
+        steps, cuts = int(1 / self._step), len(self.matchers) - 1
+        if (size := comb(steps + cuts, cuts)) > _MAX_GRID:
+            raise InputError(
+                f"The grid has {size:,} weight vectors; the limit is {_MAX_GRID:,}. "
+                "Use fewer matchers or a larger granularity."
+            )
+        points = np.array(list(combinations_with_replacement(range(steps + 1), cuts)))
+        return np.diff(points * float(self._step), prepend=0, append=1).round(9)
+
+    def _checked(self, weights: list[float]) -> list[float]:
+        valid = all(weight >= 0 for weight in weights) and 0 < sum(weights) <= 1 + 1e-9
+        if len(weights) != len(self.matchers) or not valid:
+            raise InputError(
+                f"Give {len(self.matchers)} weights, none negative, with a sum above 0 and "
+                f"at most 1, not {weights}."
+            )
+        return list(map(float, weights))
 
 
-def all_matchers(relatedness: "Relatedness", context: "Context" = None) -> list[Matcher]:
-    """The seven built-in matchers, as the `match` command uses them."""
-    spelling = [Levenshtein(), Stoilos(), QGram(), Block(), MatchingCoefficient()]
-    return [*spelling, Google(relatedness), NPMI(relatedness, context)]
+def leaves(matcher: Matcher) -> Iterator[Matcher]:
+    """The matchers of a MaSiMe, through any that are nested in it."""
+    if isinstance(matcher, MaSiMe):
+        for part in matcher.matchers:
+            yield from leaves(part)
+    else:
+        yield matcher
 
 
-def _name(matcher: Matcher) -> str:
-    return getattr(matcher, "__name__", type(matcher).__name__)
+def blended(matcher: Matcher, values_of: Callable[[Matcher], Any]) -> Any:
+    """A matcher's result, given those of its leaves."""
+    if isinstance(matcher, MaSiMe):
+        return matcher.blend([blended(part, values_of) for part in matcher.matchers])
+    return values_of(matcher)
+
+
+def _explained(matcher: Matcher, a: str, b: str) -> Match:
+    if isinstance(matcher, MaSiMe):
+        return matcher.explain(a, b)
+    name, value = name_of(matcher), value_of(matcher, a, b)
+    return Match(a, b, value, [Vote(name, value, 1)], getattr(matcher, "reason", name))
+
+
+def _best_cut(scores: Array, same: Array) -> tuple[float, float, float]:
+    """The best F1, the gap between the scores at that cut, and the middle of the gap."""
+    order = np.argsort(-scores)
+    ranked = np.append(scores[order], 0).round(9)
+    gaps = ranked[:-1] - ranked[1:]
+    f1 = (gaps > 0) * 2 * np.cumsum(same[order]) / (np.arange(1, len(same) + 1) + same.sum())
+    best = f1.argmax()
+    return float(f1[best]), float(gaps[best]), float(ranked[best] - gaps[best] / 2)
