@@ -19,6 +19,7 @@ from relatedness.service.problems import Fault, Refusal
 from relatedness.terms import MAX_TERM_CHARACTERS
 
 MAX_QUERIES = 1_000
+_BEYOND_A_LIST = {"id", "iri", "uri", "code", "synonym", "synonyms", "aliases", "altlabel"}
 _TYPES = [{"id": "concept", "name": "Concept"}]
 
 
@@ -97,7 +98,7 @@ def read_vocabulary(file: Path) -> Vocabulary:
     """An ontology, a table with ids, or a list of labels, each of which is its own id."""
     if file.suffix.lower() in ("", ".csv", ".tsv", ".txt", *WORKBOOKS):
         lines = (line.cells for way in readings(file, "\t;,|") for line in way.sample)
-        if not any(len(cells) > 1 and "id" in map(plain, cells) for cells in lines):
+        if not any(len(cells) > 1 and _BEYOND_A_LIST & set(map(plain, cells)) for cells in lines):
             return Vocabulary([Entity(one, one) for one in read_tags(file)])
     return Vocabulary(read_ontology(file))
 

@@ -7,6 +7,7 @@ import pytest
 
 from relatedness import Relatedness
 from relatedness.service.app import create_app
+from relatedness.service.models import MAX_BODY_BYTES
 from relatedness.service.reconcile import MAX_QUERIES, read_vocabulary, reconciliation
 from tests.conftest import build_store
 from tests.serving import served
@@ -92,11 +93,16 @@ def test_a_bad_batch_is_refused(r, queries):
     assert reply.headers["Access-Control-Allow-Origin"] == "*"
 
 
+def test_a_huge_batch_is_refused(r):
+    assert client_of(r).post("/reconcile", data={"queries": "x" * MAX_BODY_BYTES}).status_code == 413
+
+
 @pytest.mark.parametrize(
     ("name", "text", "query", "expected"),
     [
         ("list.txt", "jazz\nhip hop\n\nhip hop\n", "Hip-Hop", "hip hop"),
         ("table.csv", "Genres\n\nID;Label;Synonyms\n6;jazz;\n7;hip hop;rap|hiphop\n", "rap", "7"),
+        ("other.tsv", "Code\tName\nG7\thip hop\n", "hip hop", "G7"),
         ("scheme.ttl", SKOS, "rap", "urn:x:7"),
     ],
 )
