@@ -64,7 +64,7 @@ _OPTIONAL: Columns = {
 
 @dataclass(frozen=True)
 class Entity:
-    """A class, a property or an individual. Parents, domains and ranges are ids."""
+    """A class, a property or an individual. The fields after `kind` hold ids."""
 
     id: str
     label: str

@@ -98,11 +98,8 @@ def align(
     choice.take(one for one in similar if "property" not in ours[one.a].kind)
     choice.take(structure.shortened_classes(names.shortened(), *sides, choice.matched))
     choice.take(structure.common_parents(*sides, choice.matched))
-    choice.take(
-        structure.checked_property(one, *sides, choice.matched)
-        for one in equal + similar
-        if "property" in ours[one.a].kind
-    )
+    properties = (one for one in equal + similar if "property" in ours[one.a].kind)
+    choice.take(structure.checked_property(one, *sides, choice.matched) for one in properties)
     choice.take(structure.parallel_properties(*sides, choice.matched))
     return choice.result()
 

@@ -97,7 +97,7 @@ def shortened_classes(
 
 
 def common_parents(a: Side, b: Side, matched: Matched) -> Iterator[Candidate]:
-    """Classes most of whose children match, whatever their names."""
+    """Classes most of whose children match. One is often wider, so they are only suggested."""
     shared = Counter(
         pair
         for x, y in matched.items()
@@ -109,7 +109,7 @@ def common_parents(a: Side, b: Side, matched: Matched) -> Iterator[Candidate]:
     for (x, y), count in shared.items():
         most = count > 1 and 2 * count > max(len(a.children[x]), len(b.children[y]))
         if most and x in a.entities and y in b.entities:
-            yield Candidate(x, y, SUPPORTED, "most of their children match")
+            yield Candidate(x, y, SHORTER, "most of their children match")
 
 
 def parallel_properties(a: Side, b: Side, matched: Matched) -> Iterator[Candidate]:

@@ -74,9 +74,9 @@ def test_a_modifier_may_go_if_the_structure_agrees_and_it_has_no_rival():
     assert [one.b for one in align(a[1:], b[1:]).suggestions] == ["room"]
 
 
-def test_parents_of_the_same_children():
+def test_parents_of_the_same_children_are_suggested():
     a, b = classes("drink", "tea<drink", "gin<drink"), classes("menu", "tea<menu", "gin<menu")
-    assert ("drink", "menu") in pairs(a, b)
+    assert [(one.a, one.b) for one in align(a, b).suggestions] == [("drink", "menu")]
 
 
 def test_properties_follow_their_domains_and_ranges():
