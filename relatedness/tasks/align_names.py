@@ -1,5 +1,6 @@
 """Pairs of entities that their names alone suggest."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, product
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from indexing.errors import InputError
 from indexing.formats.ontology import Entity
 from relatedness.matchers import MaSiMe, label_words, top_k
+from relatedness.matchers.base import MAX_CHARACTERS
 
 MAX_CANDIDATES = 1_000_000
 
@@ -103,7 +105,7 @@ def _same_kind(a: Entity, b: Entity) -> bool:
 
 
 def _candidate(x: Name, y: Name, score: float, reason: str) -> Candidate:
-    synonyms = [name.text for name in (x, y) if name.text != name.entity.label]
+    synonyms = [name.text for name in (x, y) if name.text != _signed(name.entity.label)]
     if synonyms:
         reason += f", through {synonyms[0]!r}"
     return Candidate(x.entity.id, y.entity.id, score - _SYNONYM * len(synonyms), reason)
@@ -111,13 +113,19 @@ def _candidate(x: Name, y: Name, score: float, reason: str) -> Candidate:
 
 def _names(entities: Iterable[Entity]) -> Iterator[Name]:
     for entity in entities:
-        for text in dict.fromkeys((entity.label, *entity.synonyms)):
+        for text in dict.fromkeys(map(_signed, (entity.label, *entity.synonyms))):
             if words := label_words(text):
                 yield Name(entity, text, _head_last(words, "property" in entity.kind))
 
 
+def _signed(text: str) -> str:
+    """Signs as words, or "UTC+2" would be "UTC-2", and "-1" would be "1"."""
+    text = re.sub(r"(?<!\+)\+(?=\d)", " plus ", text)
+    return re.sub(r"(?<![^\s(])[-−](?=\d)|(?<=[^\W\d_])[-−]$", " minus ", text)[:MAX_CHARACTERS]
+
+
 def _head_last(words: list[str], is_property: bool) -> Words:
-    """ "Member of a committee" is "committee member", but "author of" is not "has author"."""
+    """A "member of a committee" is a "committee member", but "author of" is not "has author"."""
     if is_property and words[0] in _AUXILIARIES:
         words = words[1:] or words
     # A final "a" is a letter, as in "vitamin A"; so may a first one be, as in "A major".

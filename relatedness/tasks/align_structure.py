@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import product
 
 from indexing.formats.ontology import Entity
@@ -28,6 +29,7 @@ class Side:
     def __init__(self, entities: Mapping[str, Entity], names: Sequence[Name]) -> None:
         self.entities = entities
         self.names = names
+        self.context_words = cache(self._context_words)
         self.words: dict[str, set[str]] = defaultdict(set)
         self.children: dict[str, set[str]] = defaultdict(set)
         self.linked: dict[str, set[str]] = defaultdict(set)
@@ -66,7 +68,7 @@ class Side:
     def context(self, key: str) -> str:
         return ". ".join(self.entities[one].label for one in self.neighbours(key))
 
-    def context_words(self, key: str) -> set[str]:
+    def _context_words(self, key: str) -> set[str]:
         return {word for one in self.neighbours(key) for word in self.words[one]}
 
     def stands_for(self, key: str, words: Words) -> bool:
@@ -77,7 +79,7 @@ class Side:
 def shortened_classes(
     pairs: Iterable[tuple[Name, Name]], a: Side, b: Side, matched: Matched
 ) -> Iterator[Candidate]:
-    """ "Hotel room" is "room" where there are no other rooms, and the neighbours agree."""
+    """A "hotel room" is a "room" where there are no other rooms, and the neighbours agree."""
     for x, y in pairs:
         (long, own), (short, other) = sorted([(x, a), (y, b)], key=lambda n: -len(n[0].words))
         if not own.stands_for(long.entity.id, short.words):

@@ -43,6 +43,9 @@ def test_one_name_written_in_two_ways(a, b):
         ("red wine", "wine"),
         ("type 1 diabetes", "type 2 diabetes"),
         ("C", "C++"),
+        ("UTC+2", "UTC-2"),
+        ("level -1", "level 1"),
+        ("group B-", "group B"),
         ("", ""),
     ],
 )
