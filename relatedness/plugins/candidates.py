@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
+
 from indexing.formats.ontology import Entity
 from indexing.store.articles import bare_title, phrases_of
 from relatedness.api import Relatedness
-from relatedness.matchers import Vote, default_matcher, top_k
+from relatedness.matchers import Vote, default_matcher, label_words, top_k
 from relatedness.terms import MAX_TERM_CHARACTERS
 
 MAX_CANDIDATES = 25
@@ -34,17 +36,40 @@ class Vocabulary:
         options = [_Option(one.id, (one.label or one.id, *one.synonyms)) for one in entities]
         self._names = [name for option in options for name in _usable(option.names)]
         self._owners = [option for option in options for _ in _usable(option.names)]
+        self._spaced = [" ".join(label_words(name)) for name in self._names]
+        self._joined = [name.replace(" ", "") for name in self._spaced]
+        self._initials = list(map(_initials, self._spaced))
 
     def candidates(
         self, r: Relatedness, queries: Sequence[tuple[str, str]]
     ) -> list[list[Candidate]]:
-        """For each name and its context. One pass over the list finds a shortlist for them all."""
-        names = [name for name, _ in queries]
-        shortlists, _ = top_k(default_matcher(r), names, self._names, MAX_CANDIDATES)
-        return [
-            _ranked(r, name, context, [self._owners[at] for at in shortlist])
-            for (name, context), shortlist in zip(queries, shortlists.tolist(), strict=True)
+        """For each name and its context."""
+        found = []
+        for name, context in queries:
+            pool = self._pool(r, name)
+            labels = [self._names[at] for at in pool]
+            (best,), _ = top_k(default_matcher(r), [name], labels, MAX_CANDIDATES)
+            found.append(_ranked(r, name, context, [self._owners[pool[at]] for at in best]))
+        return found
+
+    def _pool(self, r: Relatedness, name: str) -> list[int]:
+        """Labels near in spelling, initials or aliases. The matcher would take seconds on all."""
+        spaced = " ".join(label_words(name))
+        joined = spaced.replace(" ", "")
+        probes = [
+            (joined, self._joined, fuzz.ratio, 60),
+            (spaced, self._spaced, fuzz.token_set_ratio, 40),
+            (joined, self._initials, fuzz.ratio, 20),
+            (_initials(spaced), self._joined, fuzz.ratio, 3),
         ]
+        aliases = dict.fromkeys(one for option in _named(r, name) for one in option.names)
+        for alias in list(aliases)[:MAX_CANDIDATES]:
+            probes.append(("".join(label_words(alias)), self._joined, fuzz.ratio, 3))
+        near = (
+            process.extract(probe, keys, scorer=scorer, limit=limit)
+            for probe, keys, scorer, limit in probes
+        )
+        return sorted({at for some in near for *_, at in some})
 
 
 def articles(r: Relatedness, queries: Sequence[tuple[str, str]]) -> list[list[Candidate]]:
@@ -53,17 +78,10 @@ def articles(r: Relatedness, queries: Sequence[tuple[str, str]]) -> list[list[Ca
 
 
 def _articles(r: Relatedness, name: str, context: str) -> list[_Option]:
-    store = r.store
-    spellings = [name, *r.resolve(name).suggestions]
-    keys = phrases_of(spellings, store.analyser)[0].tolist()
-    options = []
-    for spelling, key in zip(spellings, keys, strict=True):
-        for number in store.names.named_by(key)[:MAX_CANDIDATES].tolist():
-            article = store.articles.article(number)
-            names = article.title, bare_title(article.title), *article.aliases
-            community = store.partition.names[store.partition.community_of[number]]
-            options.append(_Option(article.id, names, community, spelling == name))
-    hits = r.search(" ".join(spellings), k=MAX_CANDIDATES)
+    store, respelt = r.store, r.resolve(name).suggestions
+    options = _named(r, name)
+    options += [one._replace(named=False) for other in respelt for one in _named(r, other)]
+    hits = r.search(" ".join([name, *respelt]), k=MAX_CANDIDATES)
     if context:  # articles of one name score the same, so this order decides between them
         fitting = r.search(f"{name} {context}", k=MAX_CANDIDATES)
         places = {hit.id: place for place, hit in enumerate(fitting)}
@@ -73,6 +91,17 @@ def _articles(r: Relatedness, name: str, context: str) -> list[_Option]:
         _Option(hit.id, (hit.title, bare_title(hit.title)), store.partition.names[hit.community])
         for hit in hits
     ]
+
+
+def _named(r: Relatedness, name: str) -> list[_Option]:
+    store, options = r.store, []
+    key = int(phrases_of([name], store.analyser)[0][0])
+    for number in store.names.named_by(key)[:MAX_CANDIDATES].tolist():
+        article = store.articles.article(number)
+        names = article.title, bare_title(article.title), *article.aliases
+        community = store.partition.names[store.partition.community_of[number]]
+        options.append(_Option(article.id, names, community, named=True))
+    return options
 
 
 def _ranked(r: Relatedness, name: str, context: str, options: list[_Option]) -> list[Candidate]:
@@ -94,3 +123,9 @@ def _ranked(r: Relatedness, name: str, context: str, options: list[_Option]) -> 
 
 def _usable(names: Sequence[str]) -> list[str]:
     return [name for name in dict.fromkeys(names) if len(name) <= MAX_TERM_CHARACTERS]
+
+
+def _initials(spaced: str) -> str:
+    """Without short words such as "of", unless they are all there is."""
+    words = spaced.split()
+    return "".join(word[0] for word in [word for word in words if len(word) > 2] or words)

@@ -6,6 +6,7 @@ import httpx2
 import pytest
 
 from relatedness import Relatedness
+from relatedness.matchers import default_matcher, top_k
 from relatedness.service.app import create_app
 from relatedness.service.models import MAX_BODY_BYTES
 from relatedness.service.reconcile import MAX_QUERIES, read_vocabulary, reconciliation
@@ -94,7 +95,9 @@ def test_a_bad_batch_is_refused(r, queries):
 
 
 def test_a_huge_batch_is_refused(r):
-    assert client_of(r).post("/reconcile", data={"queries": "x" * MAX_BODY_BYTES}).status_code == 413
+    assert (
+        client_of(r).post("/reconcile", data={"queries": "x" * MAX_BODY_BYTES}).status_code == 413
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,6 +115,17 @@ def test_a_vocabulary_replaces_the_titles(r, tmp_path, name, text, query, expect
     found = [(one["id"], one["match"]) for one in ask(client, query) if one["name"] == "hip hop"]
     assert found == [(expected, True)]
     assert not any(one["name"] == "Austria" for one in ask(client, "Austria"))
+
+
+@pytest.mark.parametrize("query", ["NYC", "Big Apple", "newyorkcity", "york city", "Item 77"])
+def test_a_long_vocabulary_gives_what_a_full_scan_gives(r, tmp_path, query):
+    labels = [
+        *(f"{word} {n}" for word in ("item", "pig ample") for n in range(200)),
+        "New York City",
+    ]
+    (file := tmp_path / "long.txt").write_text("\n".join(labels))
+    (best,), _ = top_k(default_matcher(r), [query], labels)
+    assert ask(client_of(r, read_vocabulary(file)), query)[0]["id"] == labels[best[0]]
 
 
 @pytest.mark.parametrize("space", [None, "titles", "vocabulary"])
