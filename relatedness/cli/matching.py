@@ -15,6 +15,14 @@ from relatedness.cli.output import emit_one
 @options.context_options
 @options.window_option
 @click.option("--granularity", default=0.1, help="The step between weights (default 0.1).")
+@click.option(
+    "--matcher",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="A matcher to use in place of the paper's and NPMI; repeat for more. "
+    "'default' is the one that merges tags.",
+)
 @options.query_options
 @options.output_options
 def match(
@@ -23,21 +31,24 @@ def match(
     texts: tuple[str, ...],
     text_files: tuple[str, ...],
     granularity: float,
+    names: tuple[str, ...],
     as_json: bool,
     output: Path | None,
     **flags: Any,
 ) -> None:
     """Compare two terms by spelling and meaning (MaSiMe)."""
-    from relatedness.matchers import MaSiMe, all_matchers
+    from relatedness.matchers import MaSiMe, all_matchers, named
 
     if not (a.strip() and b.strip()):
         raise click.UsageError("A term is empty. Give two words or phrases.")
     options.check_inputs(output, *text_files)
     context, store = options.read_context(texts, text_files), options.open_store(flags)
-    result = MaSiMe(all_matchers(store, context), granularity).explain(a, b)
+    chosen = [named(name, store, context) for name in names] or all_matchers(store, context)
+    result = MaSiMe(chosen, granularity).explain(a, b)
     unknown = store.score(a, b).unknown
     record: dict[str, Any] = result.to_dict() | {"unknown": unknown}
-    facts = {"a": a, "b": b, "score": result.score, "unknown": "; ".join(unknown)}
+    facts = {"a": a, "b": b, "score": result.score, "reason": result.reason}
+    facts["unknown"] = "; ".join(unknown)
     emit_one(record, facts, ["name", "value", "weight"], record["matchers"], as_json, output)
 
 

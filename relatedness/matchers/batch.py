@@ -53,7 +53,7 @@ def top_k(
     There are k columns, or as many as there are choices. Among equal scores, a choice equal to
     the query comes first, and then the earlier one.
     """
-    rows = _labels("The queries", queries)
+    matcher, rows = checked_matcher(matcher), _labels("The queries", queries)
     columns = rows if choices is None else _labels("The choices", choices)
     available = max(0, len(columns) - (choices is None))
     k = min(checked_number("k", k, 1, MAX_MATRIX_CELLS), available)
@@ -69,7 +69,7 @@ def top_k(
         _keep_best(block, column, row if choices is None else -1, indexes[part], scores[part])
 
     if width:
-        _sweep(checked_matcher(matcher), rows, columns, stand_ins, keep)
+        _sweep(matcher, rows, columns, stand_ins, keep)
     if stand_ins:
         for first in range(0, len(rows), step := _EXHAUSTIVE_CELLS // width + 1):
             part = slice(first, first + step)
@@ -82,7 +82,7 @@ def _labels(name: str, labels: Iterable[str]) -> Labels:
 
 
 def _stand_ins(matcher: Matcher) -> dict[int, Matcher | None]:
-    """What finds candidates in the place of each slow built-in leaf, by id. None is a score of 0."""
+    """What finds candidates in place of each slow built-in leaf, by id. None scores 0."""
     slow = (Block, MatchingCoefficient, QGram, Stoilos)
     found: dict[int, Matcher | None] = {
         id(leaf): Fragments() for leaf in leaves(matcher) if isinstance(leaf, slow)

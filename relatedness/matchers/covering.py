@@ -75,7 +75,8 @@ def tables(matcher: Covering, labels: tuple[str, ...]) -> tuple[Table, Table]:
     sought = _table(seeks, sizes)
     offered = sought if offers == seeks else _table(offers, sizes)
     order = np.argsort(offered.keys, kind="stable")
-    return sought, Table(*(column[order] for column in offered[:3]), offered.sizes)
+    keys, masks, owners = (column[order] for column in offered[:3])
+    return sought, Table(keys, masks, owners, offered.sizes)
 
 
 def _table(pieces: Sequence[dict[str, int]], sizes: Sequence[int]) -> Table:

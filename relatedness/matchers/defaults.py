@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 ENTRY_POINTS = "relatedness.matchers"
 
 # From `python -m benchmarks.fit`: words and fragments, and with a store `Score` as well.
-WEIGHTS, WEIGHTS_WITH_STORE = [0.6, 0.4], [0.5, 0.4, 0.1]
+WEIGHTS, WEIGHTS_WITH_STORE = [0.5, 0.5], [0.5, 0.4, 0.1]
 
 # Labels may look ever so alike and differ in the one word or digit that matters. So likeness
 # ranks and suggests, but stops short of the threshold, which takes a sign of sameness to pass.

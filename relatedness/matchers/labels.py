@@ -56,6 +56,8 @@ def plain(word: str) -> str:
 @remembered
 def verb(word: str) -> str:
     """`plain`, and an action as its verb. A noun in its own right, such as "building", stays."""
+    if _singular(word) != word:  # what is counted is a thing: windows are not windowing
+        return word
     word = plain(word)
     if len(word) > 6 and word.endswith("ing"):
         return plain(analyser_for("en").term(word))

@@ -124,7 +124,7 @@ class MaSiMe:
                 "Use fewer matchers or a larger granularity."
             )
         points = np.array(list(combinations_with_replacement(range(steps + 1), cuts)))
-        return np.diff(points * float(self._step), prepend=0, append=1).round(9)
+        return np.asarray(np.diff(points * float(self._step), prepend=0, append=1).round(9))
 
     def _checked(self, weights: list[float]) -> list[float]:
         valid = all(weight >= 0 for weight in weights) and 0 < sum(weights) <= 1 + 1e-9

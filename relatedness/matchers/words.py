@@ -62,8 +62,8 @@ class Acronym(Covering):
             if 2 < len(kept) <= _LONGEST_ACRONYM and all(word.isalpha() for word in kept):
                 short = "".join(word[0] for word in kept)
                 grades |= {f"?{short}": 0.7, f"={short}": 0.9}
-                # Three small letters fit many phrases, so those need a name or the corpus's word.
-                if label.istitle() or self._go_together(short, label):
+                # Three small letters fit many phrases, so those need capitals or the corpus.
+                if sum(map(str.isupper, label)) >= len(kept) or self._go_together(short, label):
                     grades[f"!{short}"] = 0.9
         return sided("long", "short", grades)
 

@@ -106,3 +106,28 @@ def test_one_pair_does_not_affect_the_next():
 def test_bad_arguments_are_refused(matchers, granularity, message):
     with pytest.raises(InputError, match=message):
         MaSiMe(matchers, granularity)("a", "b")
+
+
+def test_fixed_weights_give_that_sum():
+    assert MaSiMe(constants([1, 0.5]), weights=[0.2, 0.6])("a", "b") == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("weights", [[1], [0.7, 0.7], [-1, 2], [0, 0], [float("nan"), 1]])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(InputError, match="Give 2 weights"):
+        MaSiMe(constants([1, 1]), weights=weights)
+
+
+@pytest.mark.parametrize(("count", "granularity"), [(1, 0.1), (3, 0.1), (4, 0.13)])
+def test_fit_searches_the_published_grid(count, granularity):
+    found = MaSiMe(constants([0] * count), granularity).grid()
+    assert found.ravel() == pytest.approx([w for row in grid(count, granularity) for w in row])
+
+
+def test_fit_finds_a_blend_where_no_single_matcher_will_do():
+    pairs, labels = [("7", "7"), ("9", "1"), ("1", "9")], [True, False, False]
+    masime = MaSiMe([lambda a, b: int(a) / 10, lambda a, b: int(b) / 10]).fit(pairs, labels)
+    assert (masime.weights, masime.threshold) == ([0.5, 0.5], pytest.approx(0.6))
+    assert [masime(*pair) > masime.threshold for pair in pairs] == labels
+    with pytest.raises(InputError, match="some of each"):
+        masime.fit(pairs, [True] * 3)

@@ -1,0 +1,52 @@
+"""Reproduce the default matcher's weights, on half of Stack Overflow's tag synonyms."""
+
+import numpy as np
+
+from benchmarks.harness import data_folder, table
+from benchmarks.stores import gold, opened
+from relatedness import matchers
+from relatedness.matchers import MaSiMe, defaults
+
+CANDIDATES = 20
+
+
+def synonyms(data):
+    """The half to fit on, the half to report, and every target."""
+    pairs = [(row["source"], row["target"]) for row in gold(data, "tags/stackoverflow_synonyms")]
+    return pairs[0::2], pairs[1::2], sorted({target for _, target in pairs})
+
+
+def fitted(signs, alike, fitting, held_out, targets):
+    """The grid's weights that put the right target first most often, and that share by half."""
+    weights, shares = None, []
+    for half in (fitting, held_out):
+        sources = [source for source, _ in half]
+        near = matchers.top_k(matchers.default_matcher(), sources, targets, CANDIDATES)[0]
+        pairs = [(a, targets[at]) for a, row in zip(sources, near, strict=True) for at in row]
+        right = np.array(targets)[near] == np.array([target for _, target in half])[:, None]
+        sure = np.max([one.of_pairs(pairs) for one in signs], axis=0)
+        values = defaults.MOST_FOR_LIKENESS * np.array([one.of_pairs(pairs) for one in alike])
+        grid = MaSiMe(alike).grid() if weights is None else weights[None]
+        firsts = np.maximum(sure, grid @ values).reshape(len(grid), *near.shape).argmax(2)
+        found = right[np.arange(len(half)), firsts].mean(1)
+        weights = grid[found.argmax()]
+        shares.append(float(100 * found.max()))
+    return weights.tolist(), *shares
+
+
+def main(data):
+    r, halves = opened(data, "starter"), synonyms(data)
+    words = [matchers.WordAlignment(), matchers.Fragments()]
+    signs = [matchers.Variant(), matchers.Acronym(r), matchers.Aliases(r)]
+    blends = {
+        "no store (WEIGHTS)": ([matchers.Variant(), matchers.Acronym()], words),
+        "aliases": (signs, words),
+        "aliases, NPMI": (signs, [*words, matchers.NPMI(r)]),
+        "aliases, score (WEIGHTS_WITH_STORE)": (signs, [*words, matchers.Score(r)]),
+    }
+    rows = [[name, *fitted(*blend, *halves)] for name, blend in blends.items()]
+    table("Fitted weights", ["Matchers", "Weights", "First, fitted half (%)", "Other half"], rows)
+
+
+if __name__ == "__main__":
+    main(data_folder())

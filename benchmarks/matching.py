@@ -1,0 +1,62 @@
+"""The default matcher on Stack Overflow's tags, beside rapidfuzz and character tf-idf."""
+
+from functools import partial
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from benchmarks.fit import synonyms
+from benchmarks.harness import data_folder, table, timed
+from benchmarks.stores import gold, opened
+from communities.compiled import CORES
+from relatedness.matchers import Variant, covering, default_matcher, top_k
+
+
+def ours(matcher, sources, targets):
+    covering.tables.cache_clear()  # or a second run would find its index ready
+    return top_k(matcher, sources, targets)[0][:, 0]
+
+
+def fuzzy(scorer, sources, targets):
+    return process.cdist(sources, targets, scorer=scorer, workers=CORES).argmax(1)
+
+
+def tf_idf(sources, targets):
+    vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4)).fit(targets)
+    return (vectors.transform(sources) @ vectors.transform(targets).T).toarray().argmax(1)
+
+
+def main(data):
+    fitting, held_out, targets = synonyms(data)
+    sources = [source for source, _ in held_out + fitting]
+    defaults = {"no store": default_matcher(), "starter": default_matcher(opened(data, "starter"))}
+    methods = {
+        "WRatio": partial(fuzzy, fuzz.WRatio),
+        "fuzz.ratio": partial(fuzzy, fuzz.ratio),
+        "character tf-idf": tf_idf,
+    } | {f"default, {name}": partial(ours, matcher) for name, matcher in defaults.items()}
+    rows = []
+    for name, method in methods.items():
+        seconds, found = timed(partial(method, sources, targets), repeats=2)
+        right = [targets[at] == target for at, (_, target) in zip(found, held_out, strict=False)]
+        rows.append([name, 100 * np.mean(right), seconds, rows[0][2] / seconds if rows else 1.0])
+    title = f"Tag synonyms, {len(sources):,} x {len(targets):,}"
+    table(title, ["Method", "First, held-out half (%)", "Seconds", "Speed / WRatio"], rows)
+
+    tags, rows = [row["tag"] for row in gold(data, "tags/stackoverflow_tags")], []
+    for name, matcher in defaults.items():
+        seconds, (nearest, scores) = timed(partial(top_k, matcher, tags))
+        merged = {
+            frozenset((tag, tags[at]))
+            for tag, at, score in zip(tags, nearest[:, 0], scores[:, 0], strict=True)
+            if score > matcher.threshold and Variant()(tag, tags[at]) < 0.92
+        }
+        accepted = np.mean([matcher(*pair) > matcher.threshold for pair in held_out])
+        rows.append([name, 100 * len(merged) / len(tags), 100 * accepted, seconds])
+    header = ["Store", "Merged, beyond plurals and spellings (%)", "Synonyms taken (%)", "Seconds"]
+    table(f"{len(tags):,} tags that moderators keep apart", header, rows)
+
+
+if __name__ == "__main__":
+    main(data_folder())

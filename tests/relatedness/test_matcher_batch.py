@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from indexing.errors import InputError
+from relatedness.matchers import MaSiMe, batch, default_matcher, matrix, named, top_k
+
+WORDS = ["java", "Java", "code", "codes", "coding", "JCI", "island", "jc", "2.7", "2", "-", "é", ""]
+LABELS = st.lists(
+    st.lists(st.sampled_from([*WORDS, " ".join(WORDS * 3)]), max_size=3).map(" ".join), max_size=6
+)
+NAMES = ["default", "wordalignment", "fragments", "levenshtein", "qgram", "score", "npmi"]
+
+
+def shorter(a, b):
+    return len(a) / (1 + len(a) + len(b))
+
+
+def plainly(matcher, queries, choices):
+    cells = [matcher(a, b) for a in queries for b in choices]
+    return np.reshape(cells, (len(queries), len(choices)))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_blocks():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("_CHOICES_AT_ONCE", "_CELLS_IN_CACHE", "_CELLS_FOR_A_STORE"):
+            patch.setattr(batch, name, 4)
+        yield
+
+
+@pytest.mark.parametrize("name", [*NAMES, None])
+@settings(derandomize=True, deadline=None, max_examples=15)
+@given(LABELS, LABELS, st.integers(1, 7))
+def test_batches_agree_with_single_calls(java, name, queries, choices, k):
+    matcher = named(name, java, "class") if name else shorter
+    expected = plainly(matcher, queries, choices)
+    assert matrix(matcher, queries, choices) == pytest.approx(expected, abs=1e-4)
+    within = plainly(matcher, queries, queries) - 9 * np.eye(len(queries))
+    for others, scores, most in [
+        (choices, expected, len(choices)),
+        (None, within, len(queries) - 1),
+    ]:
+        indexes, best = top_k(matcher, queries, others, k)
+        assert best == pytest.approx(-np.sort(-scores)[:, : min(k, most)], abs=1e-4)
+        assert best == pytest.approx(np.take_along_axis(scores, indexes, 1), abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["default", "stoilos"])
+def test_a_shortlist_has_true_scores_and_keeps_the_exact_match(java, monkeypatch, name):
+    monkeypatch.setattr(batch, "_EXHAUSTIVE_CELLS", 1)
+    matcher, queries = named(name, java), ["java code", "islands", "java coder x"]
+    choices = [*(f"java{'_' * size}code" for size in range(30)), "java code", *WORDS]
+    indexes, scores = top_k(matcher, queries, choices, 2)
+    assert [choices[at] for at in indexes[:2, 0]] == ["java code", "island"]
+    expected = np.take_along_axis(plainly(matcher, queries, choices), indexes, 1)
+    assert scores == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((default_matcher(), "java", ["a"]), "list of words"),
+        ((default_matcher(), [None], ["a"]), "not None"),
+        ((default_matcher(), ["a"], ["b"], 0), "k must be"),
+        ((lambda a, b: 90, ["a"], ["b"]), "range 0 to 1"),
+        ((MaSiMe, ["a"], ["b"]), "not a matcher"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, message):
+    with pytest.raises(InputError, match=message):
+        top_k(*arguments)
