@@ -16,7 +16,7 @@ MAX_CANDIDATES = 100
 PUBLISHED_THRESHOLD = 0.8  # for a matcher that has none of its own
 NEAR_MISS = 0.8  # the share of the threshold above which a pair is worth a look
 
-_NEIGHBOURS = 16
+_NEIGHBOURS = (4, 32)  # for every tag, and for one whose first few all match
 _DECIDED = "your decision"
 
 
@@ -62,20 +62,19 @@ def merge_tags(
     [('photo', 'photo'), ('photos', 'photo'), ('car', 'car')]
     """
     job = _Job(weights, matcher, threshold)
-    tags, floor = list(job.weights), job.threshold * NEAR_MISS
+    tags = list(job.weights)
     decisions = (decisions or Decisions()).among(tags)
     leaders = _leaders(tags, decisions)
     rivals = _partners((leaders[a], leaders[b]) for a, b in decisions.never)
-    indexes, scores = top_k(job.matcher, tags, k=_NEIGHBOURS)
     kept: dict[str, None] = {}
-    for at, tag in enumerate(tags):
+    for tag, near in zip(tags, _neighbours(job.matcher, tags, job.threshold), strict=True):
         if leaders[tag] != tag:
             job.place(tag, job.placed[leaders[tag]].into, None, _DECIDED)
             continue
         barred = {job.placed[rival].into for rival in rivals[tag] if rival in job.placed}
-        near = [one for one in _candidates(tags, indexes[at], scores[at]) if one.score > floor]
         best = next((one for one in near if one.term in kept and one.term not in barred), None)
-        if not best and len(near) == _NEIGHBOURS:  # merged and lighter tags may crowd it out
+        if not best and len(near) >= _NEIGHBOURS[-1] and near[-1].score > job.threshold:
+            # Merged and lighter tags may have crowded a match out.
             best = _best(job.matcher, tag, [one for one in kept if one not in barred])
         if not job.settle(tag, best):
             kept[tag] = None
@@ -163,6 +162,17 @@ class _Job:
     def _reason(self, a: str, b: str) -> str:
         matcher = self.matcher if isinstance(self.matcher, MaSiMe) else MaSiMe([self.matcher])
         return matcher.explain(a, b).reason
+
+
+def _neighbours(matcher: Matcher, tags: Sequence[str], threshold: float) -> list[list[Candidate]]:
+    few, many = _NEIGHBOURS
+    indexes, scores = top_k(matcher, tags, k=few)
+    found = [list(_candidates(tags, *row)) for row in zip(indexes, scores, strict=True)]
+    crowded = [at for at, row in enumerate(found) if len(row) == few and row[-1].score > threshold]
+    indexes, scores = top_k(matcher, [tags[at] for at in crowded], tags, many)
+    for at, *row in zip(crowded, indexes, scores, strict=True):
+        found[at] = list(_candidates(tags, *row))
+    return found
 
 
 def _leaders(tags: Sequence[str], decisions: Decisions) -> dict[str, str]:

@@ -53,7 +53,7 @@ def test_the_published_method_lets_one_generous_matcher_merge_photon():
     assert [bool(one.reason) for one in result.tags] == [False, True, True, False]
 
 
-@given(CLOUDS, st.sampled_from([0.3, 0.5, 0.8]), st.sampled_from([2, 16]))
+@given(CLOUDS, st.sampled_from([0.3, 0.5, 0.8]), st.sampled_from([(1, 2), (4, 32)]))
 def test_equals_the_plain_method_and_loses_nothing(weights, threshold, neighbours):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, "_NEIGHBOURS", neighbours)
