@@ -97,6 +97,8 @@ def align(
     similar = list(_similar(names, choice, None if matcher else r, context))
     choice.take(one for one in similar if "property" not in ours[one.a].kind)
     choice.take(structure.shortened_classes(names.shortened(), *sides, choice.matched))
+    if r:
+        choice.take(structure.synonyms(names.of_one_article(r), choice.matched))
     choice.take(structure.common_parents(*sides, choice.matched))
     properties = (one for one in equal + similar if "property" in ours[one.a].kind)
     choice.take(structure.checked_property(one, *sides, choice.matched) for one in properties)

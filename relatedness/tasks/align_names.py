@@ -3,13 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, combinations, product
-from typing import NamedTuple
+from itertools import chain, combinations, permutations, product
+from typing import TYPE_CHECKING, NamedTuple
 
 from indexing.errors import InputError
 from indexing.formats.ontology import Entity
+from indexing.store.articles import NameKind, phrases_of
 from relatedness.matchers import MaSiMe, label_words, top_k
 from relatedness.matchers.base import MAX_CHARACTERS
+
+if TYPE_CHECKING:
+    from relatedness.api import Relatedness
 
 MAX_CANDIDATES = 1_000_000
 
@@ -75,6 +79,17 @@ class Names:
                     for x, y in product(ours[group][query], theirs[group][choices[at]]):
                         if _same_kind(x.entity, y.entity):
                             yield x, y, float(score)
+
+    def of_one_article(self, r: "Relatedness") -> Iterator[tuple[Name, Name]]:
+        """Names that may be synonyms: an article's title and an alias, however ambiguous."""
+        a, b = (list(_articles_named(side, r)) for side in (self.a, self.b))
+        for kinds in permutations((NameKind.TITLE, NameKind.ALIAS)):
+            yield from joined(
+                *(
+                    [(article, name) for article, kind, name in side if kind == wanted]
+                    for side, wanted in zip((a, b), kinds, strict=True)
+                )
+            )
 
     def shortened(self) -> Iterator[tuple[Name, Name]]:
         """Names with one head, of which one lacks a modifier of the other."""
@@ -202,6 +217,17 @@ def _without_a_modifier(names: Iterable[Name]) -> Iterator[tuple[Words, Name]]:
         if name.entity.kind == "class" and len(name.words) <= _LONGEST_PHRASE:
             for at in range(len(name.words) - 1):
                 yield _key(name.words[:at] + name.words[at + 1 :]), name
+
+
+def _articles_named(names: Sequence[Name], r: "Relatedness") -> Iterator[tuple[int, int, Name]]:
+    index = r.store.names
+    for name in names:
+        # A wiki redirects versions to their product, so numbers rule a name out.
+        if name.entity.kind == "class" and all(map(str.isalpha, name.words)):
+            key = phrases_of([" ".join(label_words(name.text))], r.store.analyser)[0][0]
+            first = index.articles.keys.searchsorted(key)
+            for at, article in enumerate(index.named_by(int(key)).tolist(), first):
+                yield article, int(index.kinds[at]), name
 
 
 def _by_text(names: Iterable[Name], without: set[str]) -> dict[Words, dict[str, list[Name]]]:

@@ -98,6 +98,15 @@ def shortened_classes(
         yield Candidate(ours, theirs, score, reason)
 
 
+def synonyms(pairs: Iterable[tuple[Name, Name]], matched: Matched) -> Iterator[Candidate]:
+    """Words have many senses, so it takes matching parents to show that the shared one is meant."""
+    for x, y in pairs:
+        score, reason = SHORTER, "names of one article"
+        if _images(x.entity.parents, matched) & set(y.entity.parents):
+            score, reason = SUPPORTED, f"{reason}, and their parents match"
+        yield Candidate(x.entity.id, y.entity.id, score, reason)
+
+
 def common_parents(a: Side, b: Side, matched: Matched) -> Iterator[Candidate]:
     """Classes most of whose children match. One is often wider, so they are only suggested."""
     shared = Counter(

@@ -3,8 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexing.errors import InputError
+from relatedness import Relatedness
 from relatedness.tasks.align import Entity, Quality, align
 from relatedness.tasks.decisions import Decisions
+from tests.conftest import build_store
 
 
 def classes(*paths):
@@ -115,6 +117,17 @@ def test_evaluate_takes_a_reference_either_way_round():
     assert result.evaluate([("A B", "a_b"), ("auto", "car")]) == Quality(1, 0.5, 2 / 3)
     with pytest.raises(InputError, match="No pair"):
         result.evaluate([("p", "q")])
+
+
+def test_an_ambiguous_alias_needs_matching_parents(tmp_path):
+    articles = [
+        {"title": "Truck", "text": "It carries goods by road.", "aliases": ["lorry"]},
+        {"title": "Wagon", "text": "It carries goods by rail.", "aliases": ["lorry"]},
+    ]
+    a, b = classes("vehicle", "lorry<vehicle"), classes("vehicle", "truck<vehicle")
+    with Relatedness.open(build_store(tmp_path, articles)) as r:
+        assert ("lorry", "truck") in pairs(a, b, r=r, context="roads")
+        assert [one.b for one in align(a[1:], b[1:], r).suggestions] == ["truck"]
 
 
 def test_with_a_store(java):
