@@ -1,8 +1,6 @@
 """The front door: the command, the service and the matchers all call this."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from numbers import Real
 from pathlib import Path
 from typing import Any, Self
@@ -15,15 +13,18 @@ from indexing.errors import InputError
 from indexing.store import generations
 from indexing.store.reader import Store
 from indexing.store.segment import MAX_WINDOW, PLACE_SHIFT
-from relatedness import checks, coherence, evidence
+from relatedness import checks, evidence
 from relatedness.atlas import Atlas
+from relatedness.batches import Batches
 from relatedness.bigrams import bigrams
 from relatedness.checks import Contexts, Pair, checked_number
+from relatedness.coherence import coherences
 from relatedness.config import Config, default_store, load_config
 from relatedness.context import Context, Reading, Selection, Selector, texts_of
 from relatedness.counting import counts_of_pair
+from relatedness.info import describe
 from relatedness.npmi import npmi, rescale
-from relatedness.related import candidates
+from relatedness.related import Nearest
 from relatedness.results import (
     Bigram,
     Coherence,
@@ -37,11 +38,7 @@ from relatedness.results import (
 )
 from relatedness.scoring import Scorer
 from relatedness.stores import build
-from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, check_term
-
-_CELLS_AT_ONCE = 2_000_000  # a pair needs about 100 bytes while it is scored
-_MOST_DRIFT = 0.2  # the share of articles that may change before communities are found again
-_SHARED_NEIGHBOURS = 10
+from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms
 
 
 class Relatedness:
@@ -53,6 +50,8 @@ class Relatedness:
         self._terms = Terms(store, postings)
         self._selector = Selector(store, config.selection)
         self._scorer = Scorer(store, self._terms, self._selector.everything)
+        self._batches = Batches(store, self._terms, self._selector, self._scorer)
+        self._nearest = Nearest(store, self._batches)
         self._atlas = Atlas(store)
         self._no_context = Reading(store, None)
 
@@ -124,17 +123,7 @@ class Relatedness:
     ) -> Array:
         """One number for each pair, NaN where there is none."""
         measure, window = checks.checked_measure(measure), self._window(window)
-        groups: dict[tuple[str, str], list[int]] = defaultdict(list)
-        texts: list[str] = []
-        for row, (pair, context) in enumerate(checks.with_contexts(pairs, contexts)):
-            groups[context].append(row)
-            texts.extend(pair)
-        values = np.empty(len(texts) // 2)
-        terms, numbers = self._find_all(texts)
-        for context, rows in groups.items():
-            left, right = numbers[0::2][rows], numbers[1::2][rows]
-            values[rows] = self._values(terms, left, right, self._read(context), measure, window)
-        return values
+        return self._batches.pairs(checks.with_contexts(pairs, contexts), measure, window)
 
     def matrix(
         self, terms: Iterable[str], others: Iterable[str] | None = None, context: Context = None
@@ -143,22 +132,8 @@ class Relatedness:
         rows = checks.checked_list("The terms", terms)
         columns = rows if others is None else checks.checked_list("The others", others)
         checked_number("The number of cells", len(rows) * len(columns), 0, checks.MAX_MATRIX_CELLS)
-        reading, window = self._read(context), self.config.window
-        found, numbers = self._find_all(rows + columns)
-        down, across = numbers[: len(rows)], numbers[len(rows) :]
-        mirrored = others is None and reading.shared
-        scores = np.empty((len(rows), len(columns)))
-        step = _CELLS_AT_ONCE // max(len(columns), 1) + 1
-        for first in range(0, len(rows), step):
-            wanted = np.ones((min(step, len(rows) - first), len(columns)), bool)
-            i, j = np.nonzero(np.triu(wanted, first) if mirrored else wanted)
-            i = i + first
-            scores[i, j] = values = self._values(
-                found, down[i], across[j], reading, "score", window
-            )
-            if mirrored:
-                scores[j, i] = values
-        return scores
+        across = None if others is None else columns
+        return self._batches.matrix(rows, across, self._read(context), self.config.window)
 
     def related(self, term: str, context: str | None = None, k: int = 10) -> list[Related]:
         """The words and phrases that score highest with a term."""
@@ -169,9 +144,7 @@ class Relatedness:
             raise InputError(
                 f"The corpus lacks {term!r}." + (options and f" Did you mean {options}?")
             )
-        sense = self._scorer.sense(found, self._scorer.senses.profile(found), reading, 0)
-        near = candidates(self.store, self._terms, [found], sense[1:], 2 * k + 10)
-        return _ranked(near, self._against(found, near, reading, "score", self.config.window), k)
+        return self._nearest.to_one(found, reading, self.config.window, k)
 
     def coherence(
         self,
@@ -185,26 +158,7 @@ class Relatedness:
         if not isinstance(epsilon, Real) or not 0 <= float(epsilon) < 1:
             raise InputError(f"Epsilon must be at least 0 and below 1, not {epsilon!r}.")
         listed = [checks.checked_topic(topic) for topic in topics]
-        if not listed:
-            return []
-        terms, numbers = self._find_all([word for topic in listed for word in topic])
-        sizes = [len(topic) for topic in listed]
-        left, right = numbers[coherence.pairs_of(sizes)]
-        values = self._values(terms, left, right, self._no_context, measure, window, float(epsilon))
-        if measure == "score":
-            values = coherence.support(
-                values, terms, self.store.statistics.term_counts, left, right
-            )
-        means = coherence.means(values, sizes, lowest=0 if measure == "score" else -1)
-        unknown = {
-            term.text
-            for term in terms
-            if term.how == "unknown" or (measure == "npmi" and not len(term.postings))
-        }
-        return [
-            Coherence(topic, mean, tuple(word for word in topic if word in unknown))
-            for topic, mean in zip(listed, means, strict=True)
-        ]
+        return coherences(self.store, self._batches, listed, measure, window, float(epsilon))
 
     def bigrams(self, text: str, window: int | None = None) -> list[Bigram]:
         """A document's pairs of adjacent content words, scored in its own context, best first."""
@@ -224,7 +178,7 @@ class Relatedness:
         # Evidence from outside the selected communities is better than none.
         communities = selection.numbers() if score.counts.both else None
         passages = evidence.passages(self.store, *pair, communities, window, k)
-        neighbours = [] if score.counts.both else self._shared_neighbours(pair, reading, window)
+        neighbours = [] if score.counts.both else self._nearest.to_both(pair, reading, window)
         return Explanation(*score, passages, neighbours)
 
     def search(self, query: str, context: str | None = None, k: int = 10) -> list[evidence.Hit]:
@@ -258,35 +212,7 @@ class Relatedness:
         return len(partition.members), len(with_a), len(with_b), len(both)
 
     def info(self) -> dict[str, Any]:
-        manifest, partition = self.store.manifest, self.store.partition
-        sources = self.store.articles.sources[partition.members]
-        sizes = zip(
-            np.diff(partition.member_starts).tolist(), partition.words.tolist(), strict=True
-        )
-        return {
-            "build_id": manifest.id,
-            "created": manifest.created,
-            "format": manifest.format,
-            "sources": [
-                {name: source[name] for name in ("name", "fingerprint", "skipped")}
-                | {"articles": int(np.count_nonzero(sources == number))}
-                for number, source in enumerate(manifest.sources)
-            ],
-            "settings": manifest.settings,
-            "articles": len(partition.members),
-            "words": int(partition.words.sum()),
-            "terms": int(np.count_nonzero(self.store.statistics.term_counts)),
-            "bytes": sum(size for part in manifest.checksums.values() for size, _ in part.values()),
-            "drift": {
-                "changed": manifest.changed,
-                "share": (drift := manifest.changed / len(partition.members)),
-                "recluster": drift > _MOST_DRIFT,
-            },
-            "communities": [
-                {"id": number, "name": partition.names[number], "articles": size, "words": words}
-                for number, (size, words) in enumerate(sizes)
-            ],
-        }
+        return describe(self.store)
 
     def _window(self, window: int | None) -> int:
         if window is None:
@@ -295,17 +221,6 @@ class Relatedness:
 
     def _read(self, context: Context) -> Reading:
         return self._no_context if context is None else Reading(self.store, context)
-
-    def _find_all(self, texts: Sequence[str]) -> tuple[list[Term], Array]:
-        """The distinct terms, and each text's index among them."""
-        rows: dict[str, int] = defaultdict(count().__next__)
-        try:
-            numbers = np.fromiter(map(rows.__getitem__, texts), np.int64, len(texts))
-        except TypeError:
-            for text in texts:
-                check_term(text)
-            raise
-        return [self._terms.find(text) for text in rows], numbers
 
     def _score(
         self,
@@ -334,48 +249,6 @@ class Relatedness:
             a.text, b.text, score, value, status, counts, selection.communities, unknown, terms
         )
 
-    def _values(
-        self,
-        terms: Sequence[Term],
-        left: Array,
-        right: Array,
-        reading: Reading,
-        measure: str,
-        window: int,
-        epsilon: float = 0.0,
-    ) -> Array:
-        if not len(left):
-            return np.empty(0)
-        if 2 * len(left) < len(terms):  # a few pairs of a large batch, in a context of their own
-            used, rows = np.unique([left, right], return_inverse=True)
-            terms, (left, right) = [terms[row] for row in used.tolist()], rows.reshape(2, -1)
-        if measure == "score":
-            return self._scorer.many(terms, left, right, reading, window)
-        return self._scorer.npmi(
-            terms, left, right, self._selector.select(reading), window, epsilon
-        )
-
-    def _against(
-        self, term: Term, others: list[Term], reading: Reading, measure: str, window: int
-    ) -> Array:
-        right = np.arange(1, len(others) + 1)
-        return self._values([term, *others], np.zeros_like(right), right, reading, measure, window)
-
-    def _shared_neighbours(
-        self, pair: tuple[Term, Term], reading: Reading, window: int
-    ) -> list[Related]:
-        """Words that meet each term more often than by chance, by the lower of the two NPMIs."""
-        scorer = self._scorer
-        senses = [
-            scorer.sense(term, scorer.senses.profile(term), reading, side)[1]
-            for side, term in enumerate(pair)
-        ]
-        near = candidates(self.store, self._terms, pair, np.array(senses), 200)
-        first, second = (
-            self._against(term, near, self._no_context, "npmi", window) for term in pair
-        )
-        return _ranked(near, np.minimum(first, second), _SHARED_NEIGHBOURS)
-
     def warm_up(self) -> None:
         """Run each kernel once, so that later processes find it in numba's cache."""
         spellings = map(self.store.spelling, self.store.profiles.terms[:100].tolist())
@@ -388,11 +261,6 @@ class Relatedness:
         self.score_pairs([(word, word + " " * size) for size in range(20)])
         self.related(word)
         evidence.passages(self.store, self._terms.find(word), self._terms.find(""), None, 2, 1)
-
-
-def _ranked(terms: Sequence[Term], values: Array, k: int) -> list[Related]:
-    best = np.argsort(-values, kind="stable")[:k].tolist()
-    return [Related(terms[row].text, float(values[row])) for row in best if values[row] > 0]
 
 
 def _given(store: str | Path | None, engine: str | None) -> dict[str, Any]:

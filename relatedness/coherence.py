@@ -5,20 +5,52 @@ from collections.abc import Sequence
 import numpy as np
 
 from communities.compiled import Array
+from indexing.store.reader import Store
+from relatedness.batches import Batches
+from relatedness.context import Reading
+from relatedness.results import Coherence
 from relatedness.terms import Term
 
 _SATURATION = 0.18  # people's ratings rise as 1 - exp(-score / this), fitted on MEN dev
 _RARE = 20  # a pair whose rarer word has this many uses counts for half
 
 
-def pairs_of(sizes: Sequence[int]) -> Array:
+def coherences(
+    store: Store,
+    batches: Batches,
+    listed: Sequence[tuple[str, ...]],
+    measure: str,
+    window: int,
+    epsilon: float,
+) -> list[Coherence]:
+    if not listed:
+        return []
+    terms, numbers = batches.terms.find_all([word for topic in listed for word in topic])
+    sizes = [len(topic) for topic in listed]
+    left, right = numbers[_pairs_of(sizes)]
+    values = batches.values(terms, left, right, Reading(store, None), measure, window, epsilon)
+    if measure == "score":
+        values = _support(values, terms, store.statistics.term_counts, left, right)
+    means = _means(values, sizes, lowest=0 if measure == "score" else -1)
+    unknown = {
+        term.text
+        for term in terms
+        if term.how == "unknown" or (measure == "npmi" and not len(term.postings))
+    }
+    return [
+        Coherence(topic, mean, tuple(word for word in topic if word in unknown))
+        for topic, mean in zip(listed, means, strict=True)
+    ]
+
+
+def _pairs_of(sizes: Sequence[int]) -> Array:
     """Two rows of places in the topics laid end to end: every pair of each, topic by topic."""
     within = {size: np.array(np.triu_indices(size, 1)) for size in set(sizes)}
     firsts = np.cumsum([0, *sizes[:-1]]).tolist()
     return np.hstack([within[size] + first for size, first in zip(sizes, firsts, strict=True)])
 
 
-def support(
+def _support(
     scores: Array, terms: Sequence[Term], uses_of_terms: Array, left: Array, right: Array
 ) -> Array:
     """What each pair adds to its topic. A few close pairs, or rare words, do not make a theme."""
@@ -31,7 +63,7 @@ def support(
     return weighted
 
 
-def means(values: Array, sizes: Sequence[int], lowest: float) -> list[float]:
+def _means(values: Array, sizes: Sequence[int], lowest: float) -> list[float]:
     counts = np.array([size * (size - 1) // 2 for size in sizes])
     sums = np.add.reduceat(np.nan_to_num(values, nan=lowest), counts.cumsum() - counts)
     averages: list[float] = (sums / counts).tolist()

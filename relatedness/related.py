@@ -7,13 +7,47 @@ import numpy as np
 
 from communities.compiled import Array, kernel
 from indexing.store.reader import Store
+from relatedness.batches import Batches
+from relatedness.context import Reading
+from relatedness.results import Related
 from relatedness.terms import Term, Terms
 
+_SHARED_NEIGHBOURS = 10
 _AMERICAN = {"our": "or", "is": "iz", "ys": "yz", "tre": "ter", "ae": "e", "ence": "ense"}
 _BRITISH = re.compile(r"(?<=...)(our|[iy]s(?=e|ation|ing)|tre$|ence$)|(?<=.)ae(?=..)")
 
 
-def candidates(
+class Nearest:
+    def __init__(self, store: Store, batches: Batches) -> None:
+        self._store, self._batches = store, batches
+
+    def to_one(self, term: Term, reading: Reading, window: int, k: int) -> list[Related]:
+        near = self._near([term], reading, 2 * k + 10)
+        return _ranked(near, self._batches.against(term, near, reading, "score", window), k)
+
+    def to_both(self, pair: Sequence[Term], reading: Reading, window: int) -> list[Related]:
+        """Words that meet each term more often than by chance, by the lower of the two NPMIs."""
+        near, anywhere = self._near(pair, reading, 200), Reading(self._store, None)
+        first, second = (
+            self._batches.against(term, near, anywhere, "npmi", window) for term in pair
+        )
+        return _ranked(near, np.minimum(first, second), _SHARED_NEIGHBOURS)
+
+    def _near(self, terms: Sequence[Term], reading: Reading, count: int) -> list[Term]:
+        scorer = self._batches.scorer
+        senses = [
+            scorer.sense(term, scorer.senses.profile(term), reading, side)[1]
+            for side, term in enumerate(terms)
+        ]
+        return _candidates(self._store, self._batches.terms, terms, np.array(senses), count)
+
+
+def _ranked(terms: Sequence[Term], values: Array, k: int) -> list[Related]:
+    best = np.argsort(-values, kind="stable")[:k].tolist()
+    return [Related(terms[row].text, float(values[row])) for row in best if values[row] > 0]
+
+
+def _candidates(
     store: Store, terms: Terms, of: Sequence[Term], vectors: Array, count: int
 ) -> list[Term]:
     """Words, and half as many phrases, whose least cosine with the vectors is highest.

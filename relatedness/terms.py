@@ -1,8 +1,9 @@
 """From what a user typed to the places where the corpus has it."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice, product
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice, product
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -68,6 +69,17 @@ class Terms:
             if (ids := self._ids(spelling)) and -1 not in ids:
                 return Term(text, "words", ids, NOWHERE, spelling)
         return Term(text, "unknown", (), NOWHERE, plain)
+
+    def find_all(self, texts: Sequence[str]) -> tuple[list[Term], Array]:
+        """The distinct terms, and each text's index among them."""
+        rows: dict[str, int] = defaultdict(count().__next__)
+        try:
+            numbers = np.fromiter(map(rows.__getitem__, texts), np.int64, len(texts))
+        except TypeError:
+            for text in texts:
+                check_term(text)
+            raise
+        return [self.find(text) for text in rows], numbers
 
     def postings(self, ids: tuple[int, ...]) -> Array:
         if not ids or -1 in ids:
