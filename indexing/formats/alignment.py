@@ -7,8 +7,8 @@ from urllib.parse import quote, unquote
 from xml.sax.saxutils import quoteattr
 
 from indexing.errors import InputError
-from indexing.formats.ontology import RDF, parse_xml, read_bytes
-from indexing.formats.rows import label
+from indexing.formats.ontology import MAX_BYTES, RDF, parse_xml
+from indexing.formats.rows import label, read_bytes
 from indexing.formats.tables import Columns, read_table
 
 SUFFIXES = (".rdf", ".xml")
@@ -25,7 +25,7 @@ def read_alignment(source: str | Path) -> set[tuple[str, str]]:
         rows = (row.cells for row in read_table(source, _COLUMNS, {"relation": []}).rows)
         pairs = {(row["a"], row["b"]) for row in rows if row.get("relation", "") in ("", "=")}
         return {pair for pair in pairs if all(pair)}
-    root = parse_xml(source, read_bytes(source))
+    root = parse_xml(source, read_bytes(source, MAX_BYTES))
     if root.find(".//{*}Alignment") is None:
         raise InputError(f"{label(source)} is not in the Alignment format: it has no Alignment.")
     pairs = set()

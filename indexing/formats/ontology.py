@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from xml.etree import ElementTree
 import pyoxigraph as ox
 
 from indexing.errors import InputError
-from indexing.formats.rows import WORKBOOKS, label
+from indexing.formats.rows import WORKBOOKS, label, read_bytes
 from indexing.formats.tables import Columns, Row, plain, read_table
 
 MAX_BYTES = 200_000_000
@@ -87,17 +86,6 @@ def read_ontology(source: str | Path, language: str = "en") -> list[Entity]:
     return entities
 
 
-def read_bytes(source: str | Path) -> bytes:
-    try:
-        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {label(source)}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{label(source)} has over {MAX_BYTES:,} bytes. Split it.")
-    return data
-
-
 def parse_xml(source: str | Path, data: bytes) -> ElementTree.Element:
     """Expat opens no external entity, and refuses internal ones that expand without measure."""
     try:
@@ -108,7 +96,7 @@ def parse_xml(source: str | Path, data: bytes) -> ElementTree.Element:
 
 
 def _triples(source: str | Path) -> Iterator[ox.Quad]:
-    data, syntax = read_bytes(source).removeprefix(codecs.BOM_UTF8), ox.RdfFormat.TURTLE
+    data, syntax = read_bytes(source, MAX_BYTES).removeprefix(codecs.BOM_UTF8), ox.RdfFormat.TURTLE
     # Turtle may open with "<" too, but an IRI holds no space, and an XML root declares namespaces.
     is_xml = re.match(rb"\s*<([?!]|[^<>\s]+\s)|\xff\xfe|\xfe\xff", data)
     if is_xml and Path(source).suffix.lower() not in _TURTLE:

@@ -63,6 +63,18 @@ def text_lines(source: str | Path) -> Iterator[str]:
         raise InputError(f"Cannot read {label(source)}: {error.strerror}.") from None
 
 
+def read_bytes(source: str | Path, limit: int) -> bytes:
+    """A whole file, or standard input for "-"."""
+    try:
+        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {label(source)}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise InputError(f"{label(source)} has over {limit:,} bytes. Split it.")
+    return data
+
+
 def label(source: str | Path, line: int | None = None) -> str:
     """How a message names a file, or a line of it."""
     name = "standard input" if source == "-" else repr(str(source))

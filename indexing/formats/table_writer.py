@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,13 +22,8 @@ FORMATS = (".csv", ".tsv", *JSON_FORMATS, ".xlsx")
 def write_table(path: Path, columns: Sequence[str], records: Iterable[Record]) -> None:
     """Stream records to a file that appears whole or not at all. JSON keeps all their keys."""
     suffix = table_format(path)
-    target = path.resolve()
-    draft = target.with_name(f".{os.getpid()}.{target.name}")
     rows = chain([columns], ([record[name] for name in columns] for record in records))
-    try:
-        draft.touch()
-        if target.exists():
-            shutil.copymode(target, draft)
+    with _drafting(path) as draft:
         if suffix == ".xlsx":
             _write_workbook(draft, rows)
         else:
@@ -39,17 +35,18 @@ def write_table(path: Path, columns: Sequence[str], records: Iterable[Record]) -
                 else:
                     writer = csv.writer(file, delimiter="," if suffix == ".csv" else "\t")
                     writer.writerows(map(_inert, row) for row in rows)
-        draft.replace(target)
-    except OSError as error:
-        raise RelatednessError(f"Cannot write {str(path)!r}: {error.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
-def table_format(path: Path) -> str:
-    """The extension of a file that `write_table` can make."""
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(f"Cannot write {str(path)!r}. End its name with {', '.join(FORMATS)}.")
+def write_text(path: Path, text: str) -> None:
+    """Write a file that appears whole or not at all."""
+    with _drafting(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def table_format(path: Path, others: Sequence[str] = ()) -> str:
+    """The extension of a file that `write_table` can make, or one of `others`."""
+    if path.suffix.lower() not in (endings := (*FORMATS, *others)):
+        raise InputError(f"Cannot write {str(path)!r}. End its name with {', '.join(endings)}.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {str(path)!r}. Make its folder first.")
     return path.suffix.lower()
@@ -70,6 +67,22 @@ def to_json(value: object) -> str:
         return json.dumps(value, allow_nan=False)
     except ValueError:
         return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
+
+
+@contextmanager
+def _drafting(path: Path) -> Iterator[Path]:
+    target = path.resolve()
+    draft = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        draft.touch()
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        raise RelatednessError(f"Cannot write {str(path)!r}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _inert(value: object) -> object:

@@ -1,9 +1,7 @@
 """RuleML, JSON and YAML as lists, mappings and strings. Every label stays as it was typed."""
 
 import json
-import sys
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -12,7 +10,6 @@ import yaml
 
 from indexing.errors import InputError
 
-MAX_BYTES = 32_000_000
 MAX_DEPTH = 50
 MAX_NODES = 250_000
 TOO_DEEP = f"A tree is over {MAX_DEPTH} arcs deep. Flatten it."
@@ -23,19 +20,12 @@ _MAX_NESTING = 2 * MAX_DEPTH + 8
 _MAX_VALUES = 8 * MAX_NODES
 
 
-def documents(source: str | Path) -> list[Any]:
+def documents(data: bytes, suffix: str) -> list[Any]:
     """One value for each tree. Without a known extension, the first character names the syntax."""
-    try:
-        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read it: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"It has over {MAX_BYTES:,} bytes. Split it.")
     first = data.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
     by_start = {b"<": _ruleml, b"{": _json, b"[": _json}.get(first, _yaml)
     by_suffix = {".xml": _ruleml, ".ruleml": _ruleml, ".json": _json, ".yaml": _yaml, ".yml": _yaml}
-    found = by_suffix.get(Path(source).suffix.lower(), by_start)(data) if first else []
+    found = by_suffix.get(suffix.lower(), by_start)(data) if first else []
     return [tree for one in found for tree in (one if isinstance(one, list) else [one])]
 
 

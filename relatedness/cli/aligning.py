@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from indexing.errors import InputError, RelatednessError
-from indexing.formats.table_writer import FORMATS, Record, table_format, write_table
-from indexing.formats.verdicts import check_undecided
+from indexing.formats.table_writer import Record, write_table, write_text
 from relatedness.cli import options
 from relatedness.cli.output import emit
 from relatedness.tasks.decisions import read_decisions
@@ -17,7 +15,6 @@ if TYPE_CHECKING:
     from relatedness.tasks.align import Alignment
 
 _COLUMNS = ["a", "b", "label_a", "label_b", "kind", "score", "reason"]
-_output_file = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -26,13 +23,8 @@ _output_file = click.Path(dir_okay=False, path_type=Path)
 @click.option("--language", default="en", help="The language of the labels to use (default en).")
 @click.option("--many-to-one", is_flag=True, help="Let several entities of A match one of B.")
 @click.option("--reference", type=options.input_file, help="Print precision, recall and F1.")
-@click.option("--decisions", type=options.input_file, help="Pairs to match always or never.")
-@click.option("--suggestions", type=_output_file, help="Write the near misses here, to review.")
-@click.option("--no-store", is_flag=True, help="Use the string matchers alone.")
-@options.one_context_options
-@options.query_options
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@click.option("--output", type=_output_file, help="Write a table, JSON, or an .rdf alignment.")
+@options.review_options
+@options.output_options_with("Write a table, JSON, or an .rdf alignment.", ".rdf")
 def align(
     a: str,
     b: str,
@@ -56,17 +48,12 @@ def align(
     from indexing.formats.alignment import read_alignment
     from relatedness.tasks import align as task
 
-    if no_store and (texts or text_files or flags["store"]):
-        raise click.UsageError("--no-store takes neither a store nor a context.")
-    for target in (output, suggestions):
-        options.check_inputs(target, a, b, reference, decisions, *text_files)
-    _check_outputs(output, suggestions)
+    options.check_review(output, suggestions, a, b, reference, decisions, *text_files)
     ours, theirs = task.read_ontology(a, language), task.read_ontology(b, language)
     wanted = task.oriented(read_alignment(reference), ours, theirs) if reference else None
     verdicts = read_decisions(decisions) if decisions else None
     context = options.read_one_context(texts, text_files)
-    store = None if no_store else options.open_store(flags)
-    options.end_start_up()
+    store = options.optional_store(no_store, context, flags)
     result = task.align(ours, theirs, store, context, many_to_one=many_to_one, decisions=verdicts)
     if output and output.suffix.lower() == ".rdf":
         _write_rdf(output, result, many_to_one)
@@ -95,18 +82,6 @@ def align(
         )
 
 
-def _check_outputs(output: Path | None, suggestions: Path | None) -> None:
-    if output and output.suffix.lower() not in (endings := (".rdf", *FORMATS)):
-        raise InputError(f"Cannot write {str(output)!r}. End it with {', '.join(endings)}.")
-    if output and not output.parent.is_dir():
-        raise InputError(f"Cannot write {str(output)!r}. Make its folder first.")
-    if suggestions:
-        table_format(suggestions)
-        if output and output.resolve() == suggestions.resolve():
-            raise click.UsageError("Give --output and --suggestions different names.")
-        check_undecided(suggestions)
-
-
 def _records(result: "Alignment") -> list[Record]:
     records: list[Record] = [asdict(one) for one in result.matches]
     blank = dict.fromkeys(_COLUMNS) | {"reason": "unmatched"}
@@ -131,12 +106,7 @@ def _write_rdf(output: Path, result: "Alignment", many_to_one: bool) -> None:
 
     cells = [(one.a, one.b, one.score) for one in result.matches]
     unmatched = [[one.id for one in side] for side in (result.unmatched_a, result.unmatched_b)]
-    document = "".join(alignment_xml(cells, unmatched, many_to_one))
-    try:
-        with click.open_file(output, "w", encoding="utf-8", atomic=True) as file:
-            file.write(document)
-    except OSError as error:
-        raise RelatednessError(f"Cannot write {str(output)!r}: {error.strerror}.") from None
+    write_text(output, "".join(alignment_xml(cells, unmatched, many_to_one)))
 
 
 COMMANDS = [align]

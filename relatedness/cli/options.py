@@ -21,6 +21,7 @@ Command = Callable[..., None]
 MAX_TEXT_CHARACTERS = 50_000_000
 
 input_file = click.Path(exists=True, dir_okay=False, allow_dash=True)
+_output_file = click.Path(dir_okay=False, path_type=Path)
 
 
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -45,10 +46,18 @@ def _context_options(meaning: str) -> Callable[[Command], Command]:
     )
 
 
-def _writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
-    if path:
-        table_format(path)  # refuse before the work, not after it
-    return path
+def output_options_with(meaning: str, *endings: str) -> Callable[[Command], Command]:
+    """--json, and --output for a table or a file with one of these endings."""
+
+    def writable(_context: click.Context, _option: click.Parameter, path: Path | None) -> Any:
+        if path:
+            table_format(path, endings)  # refuse before the work, not after it
+        return path
+
+    return _together(
+        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        click.option("--output", type=_output_file, callback=writable, help=meaning),
+    )
 
 
 store_options = _together(
@@ -66,14 +75,13 @@ context_options = _context_options(
     "What the terms are about. Give it twice for one context for each term."
 )
 one_context_options = _context_options("A text that chooses the sense.")
-output_options = _together(
-    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
-    click.option(
-        "--output",
-        type=click.Path(dir_okay=False, path_type=Path),
-        callback=_writable,
-        help="Write a .csv, .tsv, .json, .jsonl or .xlsx file.",
-    ),
+output_options = output_options_with("Write a .csv, .tsv, .json, .jsonl or .xlsx file.")
+review_options = _together(
+    click.option("--decisions", type=input_file, help="Pairs to match always or never."),
+    click.option("--suggestions", type=_output_file, help="Write the near misses here, to review."),
+    click.option("--no-store", is_flag=True, help="Use the string matchers alone."),
+    one_context_options,
+    query_options,
 )
 
 
@@ -91,6 +99,17 @@ def open_store(flags: dict[str, Any]) -> "Relatedness":
     store = click.get_current_context().with_resource(Relatedness.open(config=config))
     click.echo(f"Build {store.build_id}", err=True)
     return store
+
+
+def optional_store(
+    no_store: bool, context: str | None, flags: dict[str, Any]
+) -> "Relatedness | None":
+    if not no_store:
+        return open_store(flags)
+    if context is not None or flags["store"]:
+        raise click.UsageError("--no-store takes neither a store nor a context.")
+    end_start_up()
+    return None
 
 
 def end_start_up() -> None:
@@ -130,3 +149,16 @@ def check_inputs(output: Path | None, *sources: str | None) -> None:
     for source in set(sources) - {"-"}:
         if source and output and output.exists() and output.samefile(source):
             raise click.UsageError(f"{source!r} is an input. Give the output another name.")
+
+
+def check_review(output: Path | None, suggestions: Path | None, *sources: str | None) -> None:
+    """Neither file may replace an input, the other file, or a person's decisions."""
+    from indexing.formats.verdicts import check_undecided
+
+    for target in (output, suggestions):
+        check_inputs(target, *sources)
+    if suggestions:
+        table_format(suggestions)
+        if output and output.resolve() == suggestions.resolve():
+            raise click.UsageError("Give --output and --suggestions different names.")
+        check_undecided(suggestions)

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from indexing.errors import InputError, RelatednessError
-from indexing.formats.table_writer import FORMATS, Record, table_format, write_table
+from indexing.formats.table_writer import Record, write_table, write_text
 from indexing.formats.tag_lists import read_tags
-from indexing.formats.verdicts import check_undecided
 from relatedness.cli import options
 from relatedness.cli.output import emit, print_table
 from relatedness.results import to_dict
@@ -20,22 +18,16 @@ if TYPE_CHECKING:
 _CLOUDS = (".html", ".htm")
 _SUGGESTED = ["tag", "into", "decision", "score", "reason"]
 _SUGGESTIONS_SHOWN = 20
-_output_file = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
 @click.argument("source", metavar="FILE", type=options.input_file)
 @click.option("--into", type=options.input_file, help="Map the tags onto this vocabulary.")
 @click.option("-k", "--k", "--top", "k", type=int, help="Terms to list with --into (default 3).")
-@click.option("--decisions", type=options.input_file, help="Pairs to merge always or never.")
-@click.option("--suggestions", type=_output_file, help="Write the near misses here, to review.")
 @click.option("--threshold", type=float, help="Merge above this score (default: the matcher's).")
 @click.option("--matcher", "name", default="default", metavar="NAME", help="Another matcher.")
-@click.option("--no-store", is_flag=True, help="Use the string matchers alone.")
-@options.one_context_options
-@options.query_options
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@click.option("--output", type=_output_file, help="Write a table, JSON, or an .html cloud.")
+@options.review_options
+@options.output_options_with("Write a table, JSON, or an .html cloud.", *_CLOUDS)
 def tags(
     source: str,
     into: str | None,
@@ -61,16 +53,11 @@ def tags(
 
     if k is not None and not into:
         raise click.UsageError("-k lists the terms of a vocabulary, so it needs --into FILE.")
-    if no_store and (texts or text_files or flags["store"]):
-        raise click.UsageError("--no-store takes neither a store nor a context.")
-    for target in (output, suggestions):
-        options.check_inputs(target, source, into, decisions, *text_files)
-    _check_outputs(output, suggestions)
+    options.check_review(output, suggestions, source, into, decisions, *text_files)
     weights, vocabulary = read_tags(source), list(read_tags(into)) if into else []
     verdicts = read_decisions(decisions) if decisions else None
     context = options.read_one_context(texts, text_files)
-    matcher = named(name, None if no_store else options.open_store(flags), context)
-    options.end_start_up()
+    matcher = named(name, options.optional_store(no_store, context, flags), context)
     if into:
         result = map_tags(weights, vocabulary, matcher, threshold, verdicts, 3 if k is None else k)
     else:
@@ -92,30 +79,11 @@ def tags(
     )
 
 
-def _check_outputs(output: Path | None, suggestions: Path | None) -> None:
-    if output:
-        if output.suffix.lower() not in (endings := (*FORMATS, *_CLOUDS)):
-            raise InputError(f"Cannot write {str(output)!r}. End it with {', '.join(endings)}.")
-        if not output.parent.is_dir():
-            raise InputError(f"Cannot write {str(output)!r}. Make its folder first.")
-    if not suggestions:
-        return
-    table_format(suggestions)
-    if output and output.resolve() == suggestions.resolve():
-        raise click.UsageError("Give --output and --suggestions different names.")
-    check_undecided(suggestions)
-
-
 def _send(result: "Tagging", mapped: bool, as_json: bool, output: Path | None) -> None:
     from relatedness.tasks.cloud import cloud_html
 
     if output and output.suffix.lower() in _CLOUDS:
-        page = cloud_html(result.tags)
-        try:
-            with click.open_file(output, "w", encoding="utf-8", atomic=True) as file:
-                file.write(page)
-        except OSError as error:
-            raise RelatednessError(f"Cannot write {str(output)!r}: {error.strerror}.") from None
+        write_text(output, cloud_html(result.tags))
         return
     columns = ["tag", "into", "weight", "total", "score", "reason", *["candidates"] * mapped]
     records = ({name: one[name] for name in columns} for one in map(to_dict, result.tags))

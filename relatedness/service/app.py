@@ -148,8 +148,10 @@ def _echo(value: Any) -> Any:
     """A parameter, or only its size if it is long."""
     if isinstance(value, str):
         return value if len(value) <= _MOST_ECHOED_CHARACTERS else {"characters": len(value)}
+    if isinstance(value, dict):
+        return {"items": len(value)}
     if isinstance(value, list):
-        short = len(value) <= _MOST_ECHOED_ITEMS and not any(type(one) is list for one in value)
+        short = len(value) <= _MOST_ECHOED_ITEMS and not {list, dict} & set(map(type, value))
         return list(map(_echo, value)) if short else {"items": len(value)}
     return value
 

@@ -76,3 +76,8 @@ def test_trees_are_compared_and_ranked_as_in_the_library(post):
 )
 def test_refusals_name_the_field(post, name, body, field):
     assert fields_at_fault(post(name, **body)) == [field]
+
+
+def test_objects_are_echoed_by_their_size(post):
+    assert post("tags", tags={"photo": 2, "car": 1}).json["parameters"]["tags"] == {"items": 2}
+    assert post("align", a=ONE, b=ONE).json["parameters"]["a"] == {"items": 1}
