@@ -63,15 +63,16 @@ def text_lines(source: str | Path) -> Iterator[str]:
         raise InputError(f"Cannot read {label(source)}: {error.strerror}.") from None
 
 
-def read_bytes(source: str | Path, limit: int) -> bytes:
-    """A whole file, or standard input for "-"."""
+def read_bytes(source: str | Path, limit: int, name: str = "") -> bytes:
+    """A whole file, or standard input for "-". Errors call it `name`, or by its path."""
+    name = name or label(source)
     try:
         with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {label(source)}: {error.strerror}.") from None
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
     if len(data) > limit:
-        raise InputError(f"{label(source)} has over {limit:,} bytes. Split it.")
+        raise InputError(f"{name} has over {limit:,} bytes. Split it.")
     return data
 
 

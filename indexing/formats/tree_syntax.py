@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -9,7 +10,9 @@ from xml.parsers import expat
 import yaml
 
 from indexing.errors import InputError
+from indexing.formats.rows import read_bytes
 
+MAX_BYTES = 32_000_000
 MAX_DEPTH = 50
 MAX_NODES = 250_000
 TOO_DEEP = f"A tree is over {MAX_DEPTH} arcs deep. Flatten it."
@@ -20,12 +23,13 @@ _MAX_NESTING = 2 * MAX_DEPTH + 8
 _MAX_VALUES = 8 * MAX_NODES
 
 
-def documents(data: bytes, suffix: str) -> list[Any]:
+def documents(source: str | Path) -> list[Any]:
     """One value for each tree. Without a known extension, the first character names the syntax."""
+    data = read_bytes(source, MAX_BYTES, "the file")  # callers name it
     first = data.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
     by_start = {b"<": _ruleml, b"{": _json, b"[": _json}.get(first, _yaml)
     by_suffix = {".xml": _ruleml, ".ruleml": _ruleml, ".json": _json, ".yaml": _yaml, ".yml": _yaml}
-    found = by_suffix.get(suffix.lower(), by_start)(data) if first else []
+    found = by_suffix.get(Path(source).suffix.lower(), by_start)(data) if first else []
     return [tree for one in found for tree in (one if isinstance(one, list) else [one])]
 
 

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from indexing.errors import InputError
-from indexing.formats.rows import label, read_bytes
+from indexing.formats.rows import label
 from indexing.formats.tree_syntax import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_LARGE, documents
 
-MAX_BYTES = 32_000_000
 ANY = "*"
 MAX_LABEL_CHARACTERS = 1000
 _KEYS = ("label", "arcs", "weight", "id")
@@ -64,9 +63,8 @@ def folded(text: str) -> str:
 
 
 def _read(source: str | Path, taxonomy: bool) -> list[tuple[str | None, Tree]]:
-    data = read_bytes(source, MAX_BYTES)
     try:
-        if not (items := documents(data, Path(source).suffix)):
+        if not (items := documents(source)):
             raise InputError("It holds no tree.")
         return _Builder(taxonomy).roots(items)
     except InputError as error:

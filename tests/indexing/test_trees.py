@@ -97,6 +97,6 @@ def test_size_is_limited_with_aliases_written_out(read, monkeypatch):
     lines = [f"- &n{n + 1} {{label: x, arcs: {{a: *n{n}, b: *n{n}}}}}" for n in range(40)]
     with pytest.raises(InputError, match="nodes, counting repeats"):
         read("\n".join(["- &n0 {label: x}", *lines]))
-    monkeypatch.setattr("indexing.formats.trees.MAX_BYTES", 10)
+    monkeypatch.setattr(tree_syntax, "MAX_BYTES", 10)
     with pytest.raises(InputError, match="over 10 bytes"):
         read(JSON)
