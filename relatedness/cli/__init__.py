@@ -11,7 +11,17 @@ from typing import NoReturn
 import click
 
 from indexing.errors import InputError, RelatednessError
-from relatedness.cli import aligning, exploring, matching, scoring, serving, stores, tagging, trees
+from relatedness.cli import (
+    aligning,
+    exploring,
+    matching,
+    organizing,
+    scoring,
+    serving,
+    stores,
+    tagging,
+    trees,
+)
 from relatedness.cli.output import printable
 
 
@@ -24,6 +34,7 @@ from relatedness.cli.output import printable
         *aligning.COMMANDS,
         *tagging.COMMANDS,
         *trees.COMMANDS,
+        *organizing.COMMANDS,
         *serving.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
