@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+DICTIONARY_IDS = "wn:"  # how the ids of a dictionary's entries start
+
 
 class Link(NamedTuple):
     target: str  # a title; failing that, an article's id or alias

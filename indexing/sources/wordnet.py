@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from xopen import xopen
 
-from indexing.article import Article, Batch, Link
+from indexing.article import DICTIONARY_IDS, Article, Batch, Link
 
 _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
 _SENSE_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -79,11 +79,11 @@ def _articles(
         targets, relatives = {}, {}
         for at in range(start, start + 4 * int(fields[start - 1]), 4):
             target = f"{fields[at + 1]}-{fields[at + 2].replace('s', 'a')}"
-            targets[target] = Link(f"wn:{target}")
+            targets[target] = Link(DICTIONARY_IDS + target)
             if fields[at] in _HYPERNYM_OR_DERIVED:
                 relatives[target] = words[target]
         sentences = [f"{words[synset]}: {gloss.strip()}", *relatives.values()]
         text = ". ".join(sentences[: 1 + _RELATIVES_IN_TEXT]) + "."
         title, *aliases = words[synset].split(", ")
         links = list(targets.values())
-        yield Article(f"wn:{synset}", title, text, links, [categories[fields[1]]], aliases)
+        yield Article(DICTIONARY_IDS + synset, title, text, links, [categories[fields[1]]], aliases)

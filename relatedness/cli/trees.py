@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _STEP_COLUMNS = ["path", "a", "b", "weight_a", "weight_b", "how", "similarity", "contribution"]
 _OFFER_COLUMNS = ["rank", "id", "score", "only_a", "only_b"]
-_CORPUS_MATCHERS = ("aliases", "google", "npmi", "score")
 
 
 @click.command()
@@ -90,16 +89,15 @@ def trees(
 
 
 def _matcher(name: str, context: str | None, flags: dict[str, Any]) -> "Matcher":
+    from relatedness.matchers.defaults import inputs_of, named
     from relatedness.tasks.trees import LABEL_MATCHERS
 
-    if name.lower() in LABEL_MATCHERS:
-        if context:
-            raise click.UsageError(f"{name!r} takes no context. Add --matcher score.")
-        return LABEL_MATCHERS[name.lower()]
-    from relatedness.matchers import named
-
-    wanted = context or flags["store"] or name.lower() in _CORPUS_MATCHERS
-    return named(name, options.open_store(flags) if wanted else None, context)
+    own = LABEL_MATCHERS.get(name.lower())
+    inputs = set() if own else inputs_of(name)
+    if context and "context" not in inputs:
+        raise click.UsageError(f"{name!r} takes no context. Add --matcher score.")
+    store = options.open_store(flags) if "relatedness" in inputs else None
+    return own or named(name, store, context)
 
 
 def _flat(record: Record) -> Record:

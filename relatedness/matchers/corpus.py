@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from communities.compiled import Array
+from indexing.article import DICTIONARY_IDS
 from indexing.store.articles import NameKind, phrases_of
 from relatedness.matchers.base import BaseMatcher
 from relatedness.matchers.covering import BITS, Covering, Pieces, sided
+from relatedness.matchers.labels import label_words, plain
 from relatedness.terms import MAX_TERM_CHARACTERS
 
 if TYPE_CHECKING:
@@ -77,7 +79,11 @@ class Score(Measure):
 
 @dataclass(frozen=True)
 class Aliases(Covering):
-    """0.9 if one label is an article's title, and the other a name of that article alone."""
+    """0.9 if one label is an article's title, and the other a name of that article alone.
+
+    A dictionary's synonyms may share only a rare or loose sense, so they get 0.8, unless one is
+    also a short form of the other.
+    """
 
     relatedness: "Relatedness"
     reason = "another name in the corpus"
@@ -98,8 +104,23 @@ class Aliases(Covering):
                 store.articles.sources[article]: article
                 for article in reversed(named[: kinds.count(NameKind.TITLE)])
             }
-            return sided("title", "alias", {f"{one}{numbers}": 0.9 for one in main.values()})
-        return sided("alias", "title", {f"{named[0]}{numbers}": 0.9} if len(named) == 1 else {})
+            grades = {
+                f"{grade}:{one}{numbers}": grade for one in main.values() for grade in (0.8, 0.9)
+            }
+            return sided("title", "alias", grades)
+        if len(named) > 1:
+            return Pieces(BITS, {}, {})
+        article = named[0]
+        loose = store.articles.ids[article].startswith(DICTIONARY_IDS)
+        grade = 0.8 if loose and not _shortened(label, store.articles.titles[article]) else 0.9
+        return sided("alias", "title", {f"{grade}:{article}{numbers}": grade})
+
+
+def _shortened(a: str, b: str) -> bool:
+    """Whether one starts as the other does, and only leaves letters out."""
+    short, long = sorted(("".join(map(plain, label_words(one))) for one in (a, b)), key=len)
+    letters = iter(long)
+    return short[:1] == long[:1] and all(letter in letters for letter in short)
 
 
 def _terms(labels: Sequence[str]) -> list[str]:

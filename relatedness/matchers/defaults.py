@@ -44,7 +44,9 @@ def all_matchers(relatedness: "Relatedness", context: "Context" = None) -> list[
     return [*spelling, Google(relatedness), NPMI(relatedness, context)]
 
 
-_BUILT_IN: dict[str, Callable[..., Matcher]] = {"default": default_matcher} | {
+_BUILT_IN: dict[str, Callable[..., Matcher]] = {
+    "default": lambda relatedness=None, context=None: default_matcher(relatedness, context)
+} | {
     kind.__name__.lower(): kind
     for kind in (
         *(Variant, Acronym, WordAlignment, Fragments, Aliases, Score, NPMI, Google),
@@ -55,24 +57,26 @@ _BUILT_IN: dict[str, Callable[..., Matcher]] = {"default": default_matcher} | {
 
 def named(name: str, r: "Relatedness | None" = None, context: "Context" = None) -> Matcher:
     """A built-in matcher, or one that a package registers: a function or a class."""
+    make = _maker(name)
+    wanted = signature(make).parameters
+    if r is None and "relatedness" in wanted and wanted["relatedness"].default is not None:
+        raise InputError(f"The matcher {name!r} needs a store. Give one, or choose another.")
+    given = {"relatedness": r, "context": context}
+    return checked_matcher(make(**{key: value for key, value in given.items() if key in wanted}))
+
+
+def inputs_of(name: str) -> set[str]:
+    """Which of "relatedness" and "context" the matcher of this name can use."""
+    return {"relatedness", "context"} & set(signature(_maker(name)).parameters)
+
+
+def _maker(name: str) -> Callable[..., Matcher]:
     key = name.lower().replace("-", "").replace("_", "")
-    if key == "default":
-        return default_matcher(r, context)
     if key in _BUILT_IN:
-        return _made(name, _BUILT_IN[key], r, context)
+        return _BUILT_IN[key]
     registered = entry_points(group=ENTRY_POINTS)
     if name not in registered.names:
         known = ", ".join([*_BUILT_IN, *sorted(registered.names)])
         raise InputError(f"There is no matcher named {name!r}. Choose from: {known}.")
     found = registered[name].load()
-    return checked_matcher(_made(name, found, r, context) if isinstance(found, type) else found)
-
-
-def _made(
-    name: str, kind: Callable[..., Matcher], r: "Relatedness | None", context: "Context"
-) -> Matcher:
-    wanted = signature(kind).parameters
-    if r is None and "relatedness" in wanted and wanted["relatedness"].default is not None:
-        raise InputError(f"The matcher {name!r} needs a store. Give one, or choose another.")
-    given = {"relatedness": r, "context": context}
-    return kind(**{key: value for key, value in given.items() if key in wanted})
+    return found if isinstance(found, type) else lambda: found

@@ -12,7 +12,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SEPARATOR = re.compile(
     r"""[\s_,:;/\\()\[\]{}"“”«»!?|&\-\u2010-\u2015]+
     | (?<!\d)\. | \.(?!\d)                  # but 2.7 is one word
-    | (?<![\w+])\#(?=\w) | (?<=\w)\+(?=\w)  # and so are c# and c++
+    | (?<![\w+])\#(?=\w) | (?<=\w)\+(?=[^\W\d])  # and so are c#, c++ and utc+2
     """,
     re.VERBOSE,
 )

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from relatedness.api import Relatedness
 
 _SMALL_WORDS = frozenset(["a", "an", "and", "for", "in", "of", "on", "the", "to"])
-_SIGN = re.compile(r"\s*[-.]\d")
+# Punctuation with a meaning: -5, .5, 1/5, 1:5 and the grade A-.
+_SIGN = re.compile(r"(?<!\S)[-.](?=\d)|(?<=\d)[,/:](?=\d)|(?<=\b\w)-(?=\s*$)")
+_DASH = re.compile("[\u2010-\u2015\u2212]")
 _NUMBER_OR_NOT = re.compile(r"\d[\d.]*|\D+")
 _GAP = re.compile(r"(?<!\d) | (?!\d)")
 _LEAST_NPMI = 0.3  # of an acronym with its phrase
@@ -27,10 +29,12 @@ class Variant(Covering):
     reason = "another form of the same words"
 
     def pieces(self, label: str) -> Pieces:
+        label = _DASH.sub("-", label)
         words = label_words(label.replace("&", " and ")) or [label]
-        sign = label.lstrip()[0] if _SIGN.match(label) else ""
+        sign = "".join(_SIGN.findall(label))
         keys = {
-            f"verb{sign}{_joined(list(map(verb, words)))}": graded(0.9),
+            f"action{sign}{_joined(list(map(verb, words)))}": graded(0.8),
+            f"verb{sign}{_joined(list(map(_sure_verb, words)))}": graded(0.9),
             f"plain{sign}{_joined(list(map(plain, words)))}": graded(0.95),
             f"same{sign}{_joined(words)}": graded(1),
         }
@@ -132,6 +136,12 @@ def _word_pieces(word: str) -> list[tuple[str, str, float]]:
     if size > 5:
         pieces.append((f"~{word[:5]}", f"~{word[:5]}", 0.7))
     return pieces
+
+
+def _sure_verb(word: str) -> str:
+    """A short verb is often a noun with other senses: porting is not about ports."""
+    made = verb(word)
+    return made if len(made) > 6 or made.endswith(("ize", "ify")) else plain(word)
 
 
 def _weight(word: str) -> int:

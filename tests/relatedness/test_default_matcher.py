@@ -5,15 +5,18 @@ import pytest
 from indexing.errors import InputError
 from relatedness import Relatedness
 from relatedness.matchers import NPMI, Acronym, Aliases, QGram, default_matcher, label_words, named
+from relatedness.tasks.tags import merge_tags
 from tests.conftest import build_store
 
 SAME = """hip-hop/hip hop, hip hop/hiphop, hip-hop/HipHop, photo/photos, colour/color,
 NYC/New York City, N.Y.C./new york city, usa/United States of America, cafés/Cafe, woman/women,
-organisations/organization, drum & bass/drum and bass, 80's/80s, caching/cache, java-7.0/java7"""
+organisations/organization, drum & bass/drum and bass, 80's/80s,
+validation/validate, resizing/resize, UTC+2/utc +2, python-3/python 3, java-7.0/java7"""
 APART = """male vocalists/female vocalists, c/c++, c/c#, c++/c#, java/javascript, cat/dog, 80s/90s,
 python-2.7/python-3.x, http/https, photo/photon, Austria/Australia, 1.1/11, 1-1/11, -5/5, new/news,
 animal/animation, four/for, build/building, windows/windowing, css/client-side-scripting, $/€,
-art/a real treat, dog house/house dog, New York City/Not Your Cat, काम/कम, -/?, <5/>5"""
+art/a real treat, dog house/house dog, New York City/Not Your Cat, काम/कम, -/?, <5/>5,
+UTC+2/UTC-2, -1/1, \u20131/1, level -1/level 1, A-/A, 1:5/1-5, porting/port, windowing/window"""
 
 
 def pairs(text):
@@ -64,6 +67,17 @@ def test_the_corpus_gives_aliases_and_bears_out_acronyms(tmp_path):
         assert aliases("car", "ride") == aliases("car", "Car 2") == aliases("auto", "motorcar") == 0
         assert Acronym(r)("nyc", "new york city") == pytest.approx(0.9)
         assert Acronym(r)("nyc", "not your cat") == pytest.approx(0.7)
+
+
+def test_a_dictionary_synonym_is_only_suggested_unless_it_is_a_short_form(tmp_path):
+    entries = [
+        {"id": "wn:1", "title": "Detroit", "text": "A city.", "aliases": ["Motown"]},
+        {"id": "wn:2", "title": "mathematics", "text": "A science.", "aliases": ["math"]},
+    ]
+    with Relatedness.open(build_store(tmp_path, entries)) as r:
+        result = merge_tags(["detroit", "motown", "math", "mathematics"], default_matcher(r))
+    assert [(one.tag, one.into) for one in result.tags if one.score] == [("mathematics", "math")]
+    assert [(one.tag, one.into) for one in result.suggestions] == [("motown", "detroit")]
 
 
 def test_matchers_by_name(java):

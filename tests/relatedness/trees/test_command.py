@@ -58,6 +58,20 @@ def test_a_corpus_compares_labels(trees, java_store):
     assert 0 < trees("java.yaml", "code.yaml", *flags)["score"] < 1
 
 
+@pytest.mark.parametrize("name", ["score", "N-PMI", "default"])
+def test_the_configured_store_is_opened_for_any_matcher_that_uses_one(
+    trees, java_store, monkeypatch, name
+):
+    monkeypatch.setenv("RELATEDNESS_STORE", str(java_store))
+    Path("java.yaml").write_text("label: java")
+    Path("code.yaml").write_text("label: code")
+    assert trees("java.yaml", "code.yaml", "--matcher", name, "--json")["score"] > 0
+
+
+def test_a_string_matcher_takes_no_context(trees):
+    assert "no context" in trees("a.yaml", "b.json", "--matcher=qgram", "--context=x", status=2)
+
+
 def test_bad_usage(trees):
     assert "holds 2 trees" in trees("many.yaml", "a.yaml", status=2)
     assert "sqrt-log" in trees("a.yaml", "b.json", "--arc-function", "cube", status=2)
