@@ -13,6 +13,7 @@ import click
 from indexing.errors import InputError, RelatednessError
 from relatedness.cli import (
     aligning,
+    clustering,
     exploring,
     matching,
     organizing,
@@ -34,6 +35,7 @@ from relatedness.cli.output import printable
         *aligning.COMMANDS,
         *tagging.COMMANDS,
         *trees.COMMANDS,
+        *clustering.COMMANDS,
         *organizing.COMMANDS,
         *serving.COMMANDS,
     ],

@@ -1,0 +1,114 @@
+"""Documents with their references and texts, from a table or from JSON Lines."""
+
+import codecs
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from indexing.errors import InputError
+from indexing.formats.rows import label, text_lines
+from indexing.formats.tables import read_table
+
+_ID = "citing or id"
+_REQUIRED = {_ID: ["citing", "citing id", "citing paper", "id", "paper", "paper id", "doc id"]}
+_OPTIONAL = {
+    "cited": ["cited id", "cited paper", "cites", "reference"],
+    "references": ["links", "cited references"],
+    "title": [],
+    "text": ["abstract"],
+}
+
+
+@dataclass
+class Document:
+    id: str
+    references: list[str] = field(default_factory=list)
+    title: str = ""
+    text: str = ""
+
+
+class _Target(msgspec.Struct):
+    target: str | int
+
+
+class _Record(msgspec.Struct):
+    """An article, except that it may lack a title or a text."""
+
+    id: str | int | None = None
+    title: str | int | None = None
+    text: str | None = None
+    links: list[str | int | _Target] | None = None
+
+
+def read_documents(*sources: str | Path) -> list[Document]:
+    """In the order of first mention. What is said of one id, in any row or file, is joined."""
+    documents: dict[str, Document] = {}
+    for number, source in enumerate(sources):
+        known, met = set(documents), set()
+        for line, part in _records(source) if _is_json(source) else _rows(source):
+            if not part.id:
+                raise InputError(f"{label(source, line)} has no id. Say which document it is.")
+            met.add(part.id)
+            whole = documents.setdefault(part.id, Document(part.id))
+            for old, new in ((whole.title, part.title), (whole.text, part.text)):
+                if old and new and old != new:
+                    raise InputError(
+                        f"{label(source, line)}: {part.id[:60]!r} already has another title or "
+                        "text. Give each document an id of its own."
+                    )
+            whole.references += part.references
+            whole.title, whole.text = whole.title or part.title, whole.text or part.text
+        if not met:
+            raise InputError(f"{label(source)} has no documents.")
+        if number and not known & met:
+            raise InputError(
+                f"{label(source)} has no id in common with {label(sources[0])}. "
+                "Use the same ids in both."
+            )
+    return list(documents.values())
+
+
+def _is_json(source: str | Path) -> bool:
+    if source != "-":
+        return Path(source).suffix.lower() in (".jsonl", ".ndjson", ".json")
+    stream: Any = sys.stdin.buffer
+    return bool(stream.peek().removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"))
+
+
+def _rows(source: str | Path) -> Iterator[tuple[int, Document]]:
+    table = read_table(source, _REQUIRED, _OPTIONAL)
+    if not set(_OPTIONAL) & set(table.columns):
+        raise InputError(
+            f"{label(source)} has neither references nor texts. "
+            "Start it with the header 'citing,cited' or 'id,text'."
+        )
+    for _, line, cells in table.rows:
+        cited = [cells.get("cited", ""), *cells.get("references", "").split(";")]
+        title, text = cells.get("title", ""), cells.get("text", "")
+        yield line, Document(cells[_ID], _names(cited), title, text)
+
+
+def _records(source: str | Path) -> Iterator[tuple[int, Document]]:
+    decode = msgspec.json.Decoder(_Record).decode
+    for number, line in enumerate(text_lines(source), 1):
+        if not (line := line.removeprefix("\ufeff").strip()):
+            continue
+        try:
+            record = decode(line)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(
+                f"{label(source, number)}: {error}. Each line should be an object such as "
+                '{"id": "a", "links": ["b", "c"], "text": "..."}.'
+            ) from None
+        title = "" if record.title is None else str(record.title).strip()
+        name = title if record.id in (None, "") else str(record.id)
+        links = (one.target if isinstance(one, _Target) else one for one in record.links or ())
+        yield number, Document(name, _names(links), title, record.text or "")
+
+
+def _names(references: Iterable[str | int]) -> list[str]:
+    return [name for one in references if (name := str(one).strip())]

@@ -1,0 +1,177 @@
+"""Group documents by what they cite, or by their words."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from communities.compiled import Array
+from communities.coupling import coupling_network, idf_vectors
+from communities.divergence import Divergence
+from communities.louvain import CouplingClustering, cluster
+from indexing.analyser import analyser_for
+from indexing.errors import InputError
+from indexing.formats.citations import Document
+from indexing.stop_words import ENGLISH
+
+MAX_DOCUMENTS = 200_000
+UNSHARED = "(shares nothing)"
+_NAMES_IN_LABEL = 3
+_LEVELS = 6
+_ROWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    cluster: int | None  # from 1; None if the document shares nothing
+    label: str
+    size: int | None
+    basis: str | None  # "references" or "words"
+    coherence: float | None
+
+
+@dataclass(frozen=True)
+class Clustering:
+    members: list[Member]
+    clusters: int
+    basis: str
+    resistance: float
+    coherence: float | None  # None without texts
+
+
+@dataclass(frozen=True)
+class Level:
+    wanted: int
+    order: int
+    clusters: int
+    coherence: float
+
+
+class Counts(NamedTuple):
+    matrix: Any  # documents by names
+    names: list[str]
+
+
+def cluster_documents(
+    documents: Sequence[Document], clusters: int | None = None, order: int = 2, language: str = "en"
+) -> Clustering:
+    """One member for each document, in their order."""
+    cited, terms, basis = features(documents, language)
+    grouped = cited if basis == "references" else terms
+    model = CouplingClustering(clusters, order).fit(grouped.matrix)
+    labels = model.labels_.copy()
+    if basis == "references" and terms.names and labels.max() >= 0:
+        _place_by_words(labels, np.flatnonzero(np.diff(cited.matrix.indptr) == 0), terms.matrix)
+    values, quality = Divergence(terms.matrix).coherence(labels) if terms.names else (None, None)
+    titles = [a or b for a, b in zip(_titles(terms, labels), _titles(cited, labels), strict=True)]
+    sizes = np.bincount(labels[labels >= 0]).tolist()
+    members = [
+        Member(document.id, None, UNSHARED, None, None, None)
+        if at < 0
+        else Member(
+            document.id,
+            at + 1,
+            titles[at],
+            sizes[at],
+            basis if first >= 0 else "words",
+            None if values is None else float(values[at]),
+        )
+        for document, at, first in zip(documents, labels.tolist(), model.labels_, strict=True)
+    ]
+    return Clustering(members, len(sizes), basis, model.resistance_, quality)
+
+
+def compare_orders(
+    documents: Sequence[Document], counts: Sequence[int] = (), language: str = "en"
+) -> list[Level]:
+    """The coherence of both orders at each number of clusters.
+
+    By default these run from what plain modularity finds to a tenth of the documents.
+    """
+    cited, terms, basis = features(documents, language)
+    if not terms.names:
+        raise InputError("Coherence is measured on texts, and there are none. Add --texts FILE.")
+    matrix = (cited if basis == "references" else terms).matrix
+    networks = {order: coupling_network(matrix, order) for order in (1, 2)}
+    if not counts:
+        plain = [cluster(network)[0] for network in networks.values()]
+        linked, fewest = int((plain[0] >= 0).sum()), int(np.max(plain)) + 1
+        if not linked:
+            raise InputError(f"No two documents share any {basis}, so there is nothing to compare.")
+        most = min(linked, max(2 * fewest, linked // 10))
+        counts = np.unique(np.geomspace(fewest, most, _LEVELS).round().astype(int)).tolist()
+    divergence, levels = Divergence(terms.matrix), []
+    for wanted in sorted(set(counts)):
+        for order, network in networks.items():
+            labels, _ = cluster(network, wanted)
+            quality = divergence.coherence(labels)[1]
+            levels.append(Level(wanted, order, int(labels.max()) + 1, quality))
+    return levels
+
+
+def features(documents: Sequence[Document], language: str = "en") -> tuple[Counts, Counts, str]:
+    """What the documents cite, the terms they use, and which of the two should group them."""
+    if not 0 < len(documents) <= MAX_DOCUMENTS:
+        raise InputError(f"There are {len(documents):,} documents. Give 1 to {MAX_DOCUMENTS:,}.")
+    # A link may name a document by its title or by its id.
+    titled = Counter(one.title for one in documents)
+    ids = {one.title: one.id for one in documents if titled[one.title] == 1}
+    ids |= {one.id: one.id for one in documents}
+    cited = _count(dict.fromkeys(ids.get(to, to) for to in one.references) for one in documents)
+    analyser, skipped = analyser_for(language), ENGLISH if language == "en" else frozenset()
+    terms = _count(
+        (term for term in analyser.terms(f"{one.title}\n{one.text}") if term not in skipped)
+        for one in documents
+    )
+    citing = sum(bool(one.references) for one in documents)
+    only_text = sum(bool(one.text and not one.references) for one in documents)
+    return cited, terms, "references" if citing and citing >= only_text else "words"
+
+
+def _count(rows: Iterable[Iterable[str]]) -> Counts:
+    numbers: dict[str, int] = {}
+    columns = [
+        np.array([numbers.setdefault(name, len(numbers)) for name in row], np.int32) for row in rows
+    ]
+    indptr = np.cumsum([0, *map(len, columns)])
+    parts = np.ones(indptr[-1]), np.concatenate(columns), indptr
+    matrix = csr_array(parts, (len(columns), len(numbers)))
+    matrix.sum_duplicates()
+    return Counts(matrix, list(numbers))
+
+
+def _sums(matrix: Any, labels: Array) -> Any:
+    """One row for each cluster."""
+    placed = np.flatnonzero(labels >= 0)
+    shape = labels.max() + 1, len(labels)
+    return csr_array((np.ones(len(placed)), (labels[placed], placed)), shape) @ matrix
+
+
+def _place_by_words(labels: Array, strays: Array, counts: Any) -> None:
+    """Put each stray in the cluster whose words are most like its own, if any are."""
+    vectors = idf_vectors(counts)
+    centres = _sums(vectors, labels)
+    lengths = np.sqrt(centres.power(2).sum(axis=1))
+    by_term = centres.T.tocsr()
+    for start in range(0, len(strays), _ROWS_AT_ONCE):
+        rows = strays[start : start + _ROWS_AT_ONCE]
+        cosines = (vectors[rows] @ by_term).toarray() / np.where(lengths > 0, lengths, 1)
+        labels[rows] = np.where(cosines.any(axis=1), cosines.argmax(axis=1), -1)
+
+
+def _titles(counts: Counts, labels: Array) -> list[str]:
+    """For each cluster, the names that many of its documents have, and few others."""
+    present = counts.matrix.sign()
+    inside = _sums(present, labels)
+    inside.sort_indices()
+    scores = inside.data**2 / present.sum(axis=0)[inside.indices]
+    titles = []
+    for start, end in pairwise(inside.indptr):
+        best = start + np.argsort(-scores[start:end], kind="stable")[:_NAMES_IN_LABEL]
+        titles.append(", ".join(counts.names[at] for at in inside.indices[best]))
+    return titles

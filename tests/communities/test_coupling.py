@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+
+from communities import coupling
+from communities.coupling import coupling_network
+
+CHAIN = [[1, 1, 0, 0, 0], [0, 1, 1, 0, 0], [0, 0, 1, 1, 0], [0, 0, 0, 0, 1]]
+
+
+def dense(graph):
+    return csr_array((graph.weights, graph.indices, graph.indptr), [graph.node_count] * 2).toarray()
+
+
+def plain(counts, order):
+    rows = counts * np.log(len(counts) / np.maximum(counts.sum(axis=0), 1))
+    for _ in range(order):
+        rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+        rows = rows @ rows.T
+    np.fill_diagonal(rows, 0)
+    return rows
+
+
+def test_the_worked_example():
+    first, second = (dense(coupling_network(CHAIN, order)) for order in (1, 2))
+    assert [first[0, 1], first[1, 2], first[0, 2]] == pytest.approx([10**-0.5, 10**-0.5, 0])
+    assert second[0] == pytest.approx([0, 0.5505, 1 / 11, 0], abs=1e-4)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.integers(1, 150), st.integers(1, 200), st.sampled_from([1, 2]))
+def test_blocks_equal_the_plain_formula(count, width, order):
+    counts = np.random.default_rng(count).random((count, width)) < 0.03
+    assert np.allclose(dense(coupling_network(counts, order)), plain(counts, order), atol=1e-5)
+
+
+@pytest.mark.parametrize("order", [1, 2])
+def test_large_networks_keep_the_strongest_edges_of_either_end(order, monkeypatch):
+    monkeypatch.setattr(coupling, "MOST_EXACT", 100)
+    monkeypatch.setattr(coupling, "NEIGHBOURS", 5)
+    counts = np.random.default_rng(0).random((150, 90)) < 0.2
+    full = plain(counts, order)
+    kept = full >= np.sort(full)[:, [-5]]
+    assert np.allclose(dense(coupling_network(counts, order)), full * (kept | kept.T), atol=1e-5)
+
+
+@pytest.mark.parametrize("arguments", [(CHAIN, 3), (CHAIN, 2, 0), ([[-1]],), ([[np.nan]],)])
+def test_bad_arguments_are_refused(arguments):
+    with pytest.raises(ValueError, match=r"Use|Ask"):
+        coupling_network(*arguments)

@@ -1,0 +1,50 @@
+import networkx as nx
+import numpy as np
+import pytest
+from sklearn.base import clone
+
+from communities.graph import Graph, node_sets
+from communities.louvain import CouplingClustering, cluster, louvain, with_resistance
+from communities.modularity import modularity
+
+TRIANGLES = Graph.from_networkx(nx.barbell_graph(3, 0), weighted=False)
+
+
+@pytest.mark.parametrize(
+    ("resistance", "groups", "quality"),
+    [
+        (0, [{1, 2, 3}, {4, 5, 6}], 5 / 14),
+        (1, [{1, 2, 3}, {4, 5, 6}], 0.4),
+        (4, [{1, 2}, {3}, {4}, {5, 6}], 0.4695),
+        (5, [{node} for node in range(1, 7)], 0.5145),
+    ],
+)
+def test_the_best_partitions_of_two_triangles(resistance, groups, quality):
+    labels = louvain(TRIANGLES, resistance)
+    assert sorted(node_sets(range(1, 7), labels), key=min) == groups
+    found = modularity(with_resistance(TRIANGLES, resistance), labels)
+    assert found == pytest.approx(quality, abs=1e-4)
+
+
+def test_modularity_is_as_high_as_that_of_networkx():
+    network = nx.les_miserables_graph()
+    graph = Graph.from_networkx(network, weighted=True)
+    theirs = nx.community.modularity(network, nx.community.louvain_communities(network, seed=0))
+    assert modularity(graph, louvain(graph)) > theirs - 0.005
+
+
+@pytest.mark.parametrize(("wanted", "found"), [(1, 1), (2, 2), (4, 4), (6, 6), (99, 6)])
+def test_the_search_goes_both_ways(wanted, found):
+    labels, resistance = cluster(TRIANGLES, wanted)
+    assert labels.max() + 1 == found
+    assert np.sign(resistance) == np.sign(wanted - 2)
+
+
+def test_too_little_resistance_is_refused():
+    with pytest.raises(ValueError, match="Keep it above"):
+        louvain(TRIANGLES, -3)
+
+
+def test_scikit_learn_can_clone_the_estimator():
+    model = clone(CouplingClustering(order=1).set_params(n_clusters=2))
+    assert model.fit_predict([[0, 1], [1, 0], [1, 0]]).tolist() == [-1, 0, 1]

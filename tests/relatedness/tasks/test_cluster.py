@@ -1,0 +1,41 @@
+import pytest
+
+from indexing.errors import InputError
+from indexing.formats.citations import Document
+from relatedness.tasks.cluster import UNSHARED, cluster_documents, compare_orders
+
+TEXTS = ["the lava and ash", "lava flows", "a finch's beak", "finches sing", "sonnets"]
+
+
+def test_words_group_documents_that_cite_nothing():
+    result = cluster_documents([Document(text, text=text) for text in TEXTS])
+    assert [one.cluster for one in result.members] == [1, 1, 2, 2, None]
+    labels = [one.label.split(",")[0] for one in result.members]
+    assert labels == ["lava", "lava", "finch", "finch", UNSHARED]
+    assert result.basis == "words" and result.coherence > 0
+
+
+def test_a_document_without_references_joins_by_its_words():
+    cited = [Document(text, [to], text=text) for text, to in zip(TEXTS, "xxyyz", strict=True)]
+    *_, stray = members = cluster_documents([*cited, Document("new", text="a finch")]).members
+    assert (stray.cluster, stray.basis) == (members[2].cluster, "words")
+
+
+def test_a_title_and_an_id_name_the_same_reference():
+    documents = [Document("1", title="Origin"), Document("2", ["1"]), Document("3", ["Origin"])]
+    assert [one.cluster for one in cluster_documents(documents).members] == [None, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "documents",
+    [
+        [Document("a")],
+        [Document("a", ["x"], text="lava")],
+        [Document("a", ["x"]), Document("b", ["y"])],
+        [Document("a", text="the"), Document("b", text="ash")],
+    ],
+)
+def test_nothing_shared(documents):
+    assert {one.label for one in cluster_documents(documents).members} == {UNSHARED}
+    with pytest.raises(InputError):
+        compare_orders(documents)
