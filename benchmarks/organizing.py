@@ -24,7 +24,8 @@ UNSORTED = [("unsorted",)]
 
 
 def main():
-    organizer = Organizer(read_taggings(data_folder() / "gold/tags/lastfm.csv"))
+    taggings = read_taggings(data_folder() / "gold/tags/lastfm.csv")
+    organizer, frugal = Organizer(taggings), Organizer(taggings, subtrees=5)
     trees = {user: dict(zip(*organizer.tree(user), strict=True)) for user in organizer.users}
     eligible = [user for user, tree in trees.items() if len(tree) >= LEAST_ITEMS]
     organizer.organize(trees[eligible[0]])  # loads the kernels
@@ -35,9 +36,15 @@ def main():
         times.append(1000 * seconds)
         vectors = organizer.tag_vectors(items, without=user).toarray()
         others = best_users(items, trees, user)
+        trees_found = [composed(items, result) for result in results]
         methods = {
-            "LACE": [composed(items, result) for result in results],
+            "LACE": trees_found,
+            "LACE, 5 subtrees": [composed(items, r) for r in frugal.organize(items, without=user)],
             "k-means on tag vectors": k_means(vectors),
+            # More tags alone can raise the F-measure.
+            "k-means, as many tags as LACE": [
+                clustered(vectors, tag_count(tree))[1] for tree in trees_found
+            ],
             "best other user": [[tree.get(item, UNSORTED) for item in items] for tree in others],
             "best other user, leftovers classified": [
                 classified(items, tree, vectors) for tree in others
@@ -47,8 +54,7 @@ def main():
         for name, filings in methods.items():
             filings = filings or [[UNSORTED] * len(items)]
             found = agreements(reference, filings)
-            tags = len({way for ways in filings[0] for way in ways})
-            measured[name].append([*found[0], *best_of(found), tags])
+            measured[name].append([*found[0], *best_of(found), tag_count(filings[0])])
     ours = np.array(measured["LACE"])
     header = ["method", "F", "LACE's lead in F (95%)", "correlation", "distance difference"]
     for title, at in (("first result", 0), ("best of five", 3)):
@@ -78,12 +84,18 @@ def composed(items, result):
 
 def k_means(vectors):
     """Five sizes, ranked by silhouette."""
-    found = []
-    for k in sorted({min(k, len(vectors) - 1) for k in CLUSTERS}):
-        labels = KMeans(k, n_init=3, random_state=0).fit_predict(vectors)
-        width = silhouette_score(vectors, labels) if len(set(labels)) > 1 else -1
-        found.append((width, [[(label,)] for label in labels.tolist()]))
+    found = [clustered(vectors, k) for k in CLUSTERS]
     return [filing for _, filing in sorted(found, key=lambda one: -one[0])]
+
+
+def clustered(vectors, k):
+    labels = KMeans(min(k, len(vectors) - 1), n_init=3, random_state=0).fit_predict(vectors)
+    width = silhouette_score(vectors, labels) if len(set(labels)) > 1 else -1
+    return width, [[(label,)] for label in labels.tolist()]
+
+
+def tag_count(filing):
+    return len({way for ways in filing for way in ways})
 
 
 def best_users(items, trees, without):

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from communities.compiled import Array, kernel
 
 THRESHOLD = 0.9
-MAX_SUBTREES = 5
+SUBTREES = 20  # on real taggings, five leave too many items to the classifier
 
 Branch = tuple[int, ...]  # nodes, from the top of a chosen subtree down to a tag
 Sparse = tuple[Array, Array, Array]
@@ -82,6 +82,7 @@ def arrange(
     threshold: float = THRESHOLD,
     count: int = 5,
     barred: Sequence[int] = (),
+    subtrees: int = SUBTREES,
 ) -> list[Arrangement]:
     """Alternative trees for some items, the best first.
 
@@ -94,7 +95,8 @@ def arrange(
         peers.append(_Peer(shard, first, similarity, threshold, barred))
         first += len(shard.parents)
     results: list[Arrangement] = []
-    while len(results) < count and (result := _compose(peers, similarity.shape[0], threshold)):
+    size = similarity.shape[0]
+    while len(results) < count and (result := _compose(peers, size, threshold, subtrees)):
         if nearness is not None:
             _classify(result, nearness)
         results.append(result)
@@ -135,12 +137,12 @@ class _Peer:
         return *_best_matches(self.similarity, inside), self.forest.branches(node)
 
 
-def _compose(peers: Sequence[_Peer], size: int, threshold: float) -> Arrangement | None:
+def _compose(peers: Sequence[_Peer], size: int, threshold: float, most: int) -> Arrangement | None:
     matches, best = np.full(size, -1), np.zeros(size)
     branches: list[list[Branch]] = [[] for _ in range(size)]
     subtrees: list[int] = []
     fits = []
-    while len(subtrees) < MAX_SUBTREES and (waiting := matches < 0).any():
+    while len(subtrees) < most and (waiting := matches < 0).any():
         offers = ((*peer.offer(waiting), peer) for peer in peers)
         fit, node, peer = max(offers, key=lambda offer: offer[0])  # the first of equals
         if not fit:

@@ -49,11 +49,24 @@ def read_items(source: str | Path) -> list[str]:
     ways = [way for way in readings(source, "\t;,|") if way.sample]
     if not ways:
         raise InputError(f"{label(source)} is empty.")
-    for way in ways:
-        for line in way.sample[:_TITLE_LINES]:
-            if column := next((cell for cell in line.cells if plain(cell) in _ITEMS), None):
-                rows = table_below(source, way, line).rows
-                return [row.cells[column] for row in rows if row.cells[column]]
+    headers = [
+        (cell, way, line)
+        for way in ways
+        for line in way.sample[:_TITLE_LINES]
+        for cell in line.cells
+        if plain(cell) in _ITEMS
+    ]
+    if headers:
+        # The wrong separator leaves punctuation in the cell, as in "item,".
+        column, way, header = min(headers, key=lambda found: (-len(found[2].cells), len(found[0])))
+        above = [line.cells for line in way.sample if line.number == header.number - 1]
+        if above and len(above[0]) == len(header.cells) and plain(column) != "item":
+            raise InputError(
+                f"{label(source, header.number)}: {column[:60]!r} may be an item or the header. "
+                "Make 'item' the first line."
+            )
+        rows = table_below(source, way, header).rows
+        return [row.cells[column] for row in rows if row.cells[column]]
     items = []
     for number, cells in ways[0].lines:
         if len(cells) > 1:
@@ -73,6 +86,8 @@ def read_features(source: str | Path) -> dict[str, list[float]]:
     seen: dict[str, list[float]] = {}
     for row in table.rows:
         item, vector = row.cells["item"], [row.number(name) for name in columns]
+        if not item:
+            raise InputError(f"{label(source, row.line)} has no item. Fill it in.")
         if not all(map(isfinite, vector)) or seen.setdefault(folded(item), vector) != vector:
             raise InputError(
                 f"{label(source, row.line)}: give {item[:60]!r} one row, of finite numbers."

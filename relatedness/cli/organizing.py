@@ -35,8 +35,11 @@ _MEASURES = ["result", "users", "f_measure", "correlation", "difference"]
     help="How items match: identity by default, or features if they are given.",
 )
 @click.option("--features", type=options.input_file, help="A table of item and numbers.")
-@click.option("--threshold", default=0.9, help="The least similarity of a match (default 0.9).")
+@click.option(
+    "--threshold", type=float, help="The least similarity of a match: 0.9, or 0.5 for scores."
+)
 @click.option("-k", "--k", "--top", "k", default=5, help="How many trees (default 5).")
+@click.option("--subtrees", default=20, help="The most subtrees in one tree (default 20).")
 @click.option("--without", metavar="USER", help="Ignore this user's tags, such as your own.")
 @click.option("--evaluate", is_flag=True, help="Leave out each user in turn. Takes no ITEMS.")
 @click.option("--sample", type=int, help="Evaluate only this many users, drawn with a fixed seed.")
@@ -48,8 +51,9 @@ def organize(
     taggings: str,
     match: str | None,
     features: str | None,
-    threshold: float,
+    threshold: float | None,
     k: int,
+    subtrees: int,
     without: str | None,
     evaluate: bool,
     sample: int | None,
@@ -63,8 +67,9 @@ def organize(
 
     ITEMS has one item to a line, or a column named item.
     """
+    from communities.lace import THRESHOLD
     from indexing.formats.taggings import read_features, read_items, read_taggings
-    from relatedness.tasks.organize import Compare, Organizer, by_features
+    from relatedness.tasks.organize import SCORE_THRESHOLD, Compare, Organizer, by_features
 
     if evaluate == bool(items):
         raise click.UsageError("Give either ITEMS or --evaluate.")
@@ -81,7 +86,9 @@ def organize(
     compare: Compare | None = None if match == "identity" else classify
     if match == "score":
         compare = partial(options.open_store(flags).matrix, context=context)
-    organizer = Organizer(rows, compare, classify, threshold)
+    if threshold is None:
+        threshold = SCORE_THRESHOLD if match == "score" else THRESHOLD
+    organizer = Organizer(rows, compare, classify, threshold, subtrees)
     options.end_start_up()
     if evaluate:
         found = organizer.evaluate(k, sample)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from communities.agreement import Agreement, Filing, agreements, best_of
 from communities.compiled import Array
-from communities.lace import THRESHOLD, Arrangement, Branch, Forest, arrange
+from communities.lace import SUBTREES, THRESHOLD, Arrangement, Branch, Forest, arrange
 from indexing.errors import InputError
 from indexing.formats.taggings import Tagging
 from indexing.formats.tree_syntax import MAX_DEPTH
@@ -21,6 +21,8 @@ from relatedness.checks import checked_list, checked_number
 MAX_ITEMS = 5_000
 MAX_COMPARISONS = 50_000_000
 MAX_RESULTS = 100
+MAX_SUBTREES = 1_000
+SCORE_THRESHOLD = 0.5  # even synonyms seldom score 0.9
 UNSORTED = "unsorted"
 _APART: list[Branch] = [(-1,)]  # where unsorted items hang
 _NEARLY_ONE = 1 - 1e-12
@@ -70,10 +72,12 @@ class Organizer:
         match: Compare | None = None,
         classify: Compare | None = None,
         threshold: float = THRESHOLD,
+        subtrees: int = SUBTREES,
     ) -> None:
         if not 0 < threshold <= 1:
             raise InputError(f"The threshold must be above 0 and up to 1, not {threshold!r}.")
         self._match, self._classify, self._threshold = match, classify or match, threshold
+        self._most = checked_number("The number of subtrees", subtrees, 1, MAX_SUBTREES)
         self._items: list[str] = []
         self._numbers: dict[str, int] = {}
         trees: dict[str, _Node] = {}
@@ -160,7 +164,7 @@ class Organizer:
             vectors = self.tag_vectors(items, without)
             nearness = (vectors @ vectors.T).toarray()
         threshold = min(self._threshold, _NEARLY_ONE)
-        return arrange([self._forest], similarity, nearness, threshold, k, barred)
+        return arrange([self._forest], similarity, nearness, threshold, k, barred, self._most)
 
     def _same(self, items: Sequence[str]) -> csr_array:
         numbers = np.array([self._numbers.get(folded(item), -1) for item in items])

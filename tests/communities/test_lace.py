@@ -53,7 +53,7 @@ def plain_lace(trees, similarity, threshold):
     unused, results = paths, []
     for _ in range(5):
         left, chosen, tags = set(range(len(sim))), [], [[] for _ in sim]
-        for _ in range(5):
+        for _ in range(2):
             if covering := [p for p in unused if any(best(x, p) >= threshold for x in left)]:
                 chosen.append(top := max(covering, key=fit))
                 unused = [p for p in unused if p not in under[top] and top not in under[p]]
@@ -97,7 +97,7 @@ a_row = st.lists(st.sampled_from([0, 0, 0, 0.25, 0.5, 1]), min_size=ITEMS, max_s
 )
 def test_shards_of_any_size_give_the_plain_central_result(trees, rows, threshold, size):
     shards = [forest(trees[at : at + size]) for at in range(0, len(trees), size)]
-    results = arrange(shards, csr_array(np.array(rows)), threshold=threshold)
+    results = arrange(shards, csr_array(np.array(rows)), threshold=threshold, subtrees=2)
     assert [
         (one.quality, one.subtrees, [[way[-1] for way in ways] for ways in one.branches])
         for one in results

@@ -33,6 +33,7 @@ def test_shapes_of_taggings(saved, text):
     [
         "Apollo 13\n\nOne item, two\n",
         'Mine\n\nyear,Item\n1,Apollo 13\n2,"One item, two"\n',
+        'item,\nApollo 13,\n"One item, two",\n',
         '["Apollo 13", "One item, two"]',
     ],
 )
@@ -51,6 +52,7 @@ def test_features_with_decimal_commas(saved):
         (read_taggings, "user,item,tag\n", "no taggings"),
         (read_taggings, '{"u": {"a": [null]}}', "no name"),
         (read_taggings, '{"u": ["a"]}', "'u' holds"),
+        (read_items, "Vogue\nArtist\nJuicy\n", "an item or the header"),
         (read_items, "a\tb\n", "several columns"),
         (read_features, "item,x\na,1\nA,2\n", "one row"),
         (read_features, "item,x\na,high\n", "not a number"),
