@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
+from indexing.analyser import LONGEST_CAPITALS
 from relatedness.matchers.covering import BITS, Covering, Pieces, graded, sided
 from relatedness.matchers.labels import is_english, label_words, plain, stem, verb
 
@@ -38,6 +39,9 @@ class Variant(Covering):
             f"plain{sign}{_joined(list(map(plain, words)))}": graded(0.95),
             f"same{sign}{_joined(words)}": graded(1),
         }
+        if label.isupper() and label.endswith("S") and len(label) <= LONGEST_CAPITALS:
+            # AIDS is no plural of aid.
+            keys = {key: grade for key, grade in keys.items() if key.startswith(("same", "action"))}
         return Pieces(BITS, keys, keys)
 
 

@@ -14,6 +14,7 @@ organisations/organization, drum & bass/drum and bass, 80's/80s,
 validation/validate, resizing/resize, UTC+2/utc +2, python-3/python 3, java-7.0/java7"""
 APART = """male vocalists/female vocalists, c/c++, c/c#, c++/c#, java/javascript, cat/dog, 80s/90s,
 python-2.7/python-3.x, http/https, photo/photon, Austria/Australia, 1.1/11, 1-1/11, -5/5, new/news,
+AIDS/aid,
 animal/animation, four/for, build/building, windows/windowing, css/client-side-scripting, $/€,
 art/a real treat, dog house/house dog, New York City/Not Your Cat, काम/कम, -/?, <5/>5,
 UTC+2/UTC-2, -1/1, \u20131/1, level -1/level 1, A-/A, 1:5/1-5, porting/port, windowing/window"""
