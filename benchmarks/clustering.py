@@ -70,7 +70,7 @@ def subjects(folder):
     truth, counts = np.array([known[one.id] for one in documents]), features(documents)[0].matrix
     rows, agreement = [], []
     networks = [coupling_network(counts, order) for order in (1, 2)]
-    for wanted in (75, 100, 200, 400):
+    for wanted in (7, 50, 100, 200, 400):
         rows.append([wanted])
         for labels, _ in (cluster(network, wanted) for network in networks):
             rows[-1] += [labels.max() + 1, ami(truth[labels >= 0], labels[labels >= 0])]

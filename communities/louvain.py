@@ -90,14 +90,27 @@ def _search(graph: Graph, wanted: int | None, seed: int) -> tuple[Array, float]:
     wanted = min(wanted, graph.node_count)
     mean = float(graph.strengths.mean())
     low, high, resistance = -mean, np.inf, 0.0
-    found = closest = best[0].max() + 1
+    counted = _counted(graph, wanted)
+    found = closest = len(np.unique(best[0][counted]))
     for _ in range(_MOST_TRIES):
         low, high = (resistance, high) if found < wanted else (low, resistance)
         if found == wanted or high - low < _FINEST_STEP * (mean + abs(low)):
             break
         resistance = max(4 * low, mean) if high == np.inf else (low + high) / 2
         labels = louvain(graph, resistance, seed)
-        found = labels.max() + 1
+        found = len(np.unique(labels[counted]))
         if abs(found - wanted) < abs(closest - wanted):
             best, closest = (labels, resistance), found
     return best
+
+
+def _counted(graph: Graph, wanted: int) -> Array:
+    """The nodes whose clusters count towards the number wanted.
+
+    With more components than that, the number is out of reach, and chasing it would melt the
+    main component into one lump. Components below half a cluster's fair size then come on top.
+    """
+    components = graph.components()
+    sizes = np.bincount(components)
+    least = min(sizes.max(), graph.node_count / wanted / 2) if len(sizes) > wanted else 0
+    return np.flatnonzero(sizes[components] >= least)

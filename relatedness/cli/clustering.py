@@ -96,7 +96,7 @@ def _summary(result: "Clustering", wanted: int | None) -> str:
     if result.coherence is not None:
         text += f" Coherence: {result.coherence:.3f} bits better than random sets."
     if wanted and wanted != result.clusters:
-        text += f"\nNo resolution tried gave {wanted:,} clusters; this is the closest."
+        text += f"\nNo resolution tried gave {wanted:,} clusters."
         if wanted < result.clusters:
             text += " Groups that share nothing with each other are never joined."
     return text

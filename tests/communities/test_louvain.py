@@ -40,6 +40,12 @@ def test_the_search_goes_both_ways(wanted, found):
     assert np.sign(resistance) == np.sign(wanted - 2)
 
 
+def test_many_small_components_do_not_melt_the_main_one():
+    network = nx.disjoint_union_all([nx.ring_of_cliques(3, 8), *[nx.path_graph(2)] * 5])
+    labels, _ = cluster(Graph.from_networkx(network, weighted=False), 3)
+    assert np.bincount(labels).tolist() == [8] * 3 + [2] * 5
+
+
 def test_too_little_resistance_is_refused():
     with pytest.raises(ValueError, match="Keep it above"):
         louvain(TRIANGLES, -3)
