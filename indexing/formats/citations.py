@@ -87,6 +87,8 @@ def _rows(source: str | Path) -> Iterator[tuple[int, Document]]:
             "Start it with the header 'citing,cited' or 'id,text'."
         )
     for _, line, cells in table.rows:
+        if "".join(cells.values()) == "```":  # the end of a table pasted from Markdown
+            continue
         cited = [cells.get("cited", ""), *cells.get("references", "").split(";")]
         title, text = cells.get("title", ""), cells.get("text", "")
         yield line, Document(cells[_ID], _names(cited), title, text)

@@ -13,7 +13,7 @@ from communities.compiled import Array
 from communities.coupling import coupling_network, idf_vectors
 from communities.divergence import Divergence
 from communities.louvain import CouplingClustering, cluster
-from indexing.analyser import analyser_for
+from indexing.analyser import analyser_for, normalise
 from indexing.errors import InputError
 from indexing.formats.citations import Document
 from indexing.stop_words import ENGLISH
@@ -122,7 +122,9 @@ def features(documents: Sequence[Document], language: str = "en") -> tuple[Count
     titled = Counter(one.title for one in documents)
     ids = {one.title: one.id for one in documents if titled[one.title] == 1}
     ids |= {one.id: one.id for one in documents}
-    cited = _count(dict.fromkeys(ids.get(to, to) for to in one.references) for one in documents)
+    cited = _count(
+        dict.fromkeys(ids.get(to) or normalise(to) for to in one.references) for one in documents
+    )
     analyser, skipped = analyser_for(language), ENGLISH if language == "en" else frozenset()
     terms = _count(
         (term for term in analyser.terms(f"{one.title}\n{one.text}") if term not in skipped)

@@ -12,6 +12,7 @@ from indexing.formats.citations import Document, read_documents
     [
         ("a.csv", "citing,cited\n007,x\n7,\n007,1.0\n"),
         ("a.csv", "My export\n\nCited;Citing\nx;007\n\n1.0;007\n;7\n"),
+        ("a.csv", "```csv\nciting,cited\n007,x\n7,\n007,1.0\n```\n"),
         ("a.csv", "id,references\n007,x; 1.0\n7,\n"),
         ("a.jsonl", '{"id": "007", "links": ["x", {"target": "1.0"}]}\n\n{"id": 7}\n'),
     ],

@@ -21,6 +21,11 @@ def test_a_document_without_references_joins_by_its_words():
     assert (stray.cluster, stray.basis) == (members[2].cluster, "words")
 
 
+def test_references_that_look_the_same_are_the_same():
+    documents = [Document("a", ["Bront\xeb 1847"]), Document("b", ["Bronte\u0308\xa01847"])]
+    assert cluster_documents([*documents, Document("c")]).clusters == 1
+
+
 def test_a_title_and_an_id_name_the_same_reference():
     documents = [Document("1", title="Origin"), Document("2", ["1"]), Document("3", ["Origin"])]
     assert [one.cluster for one in cluster_documents(documents).members] == [None, 1, 1]
