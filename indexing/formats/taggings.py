@@ -117,7 +117,8 @@ def _taggings(value: Any) -> Iterator[Tagging]:
     row = {plain(key): cell for key, cell in value.items()}
     if row.keys() >= _COLUMNS.keys():
         for tag in row["tag"] if isinstance(row["tag"], list) else [row["tag"]]:
-            yield _name(row["user"]), _name(row["item"]), _name(tag)
+            if tag is not None and str(tag).strip():
+                yield _name(row["user"]), _name(row["item"]), _name(tag)
         return
     for user, tree in value.items():
         if not isinstance(tree, dict):

@@ -22,6 +22,7 @@ def saved(tmp_path):
         '{"u": {"a": {"b": [7]}}}',
         '{"u": {"a": [{"b": ["7"]}]}}',
         '[{"User": "u", "item": 7, "tag": "a/b"}]',
+        '[{"user": "u", "item": 7, "tag": ["a/b", " "]}, {"user": "u", "item": 8, "tag": null}]',
     ],
 )
 def test_shapes_of_taggings(saved, text):
