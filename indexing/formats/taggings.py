@@ -59,8 +59,10 @@ def read_items(source: str | Path) -> list[str]:
     if headers:
         # The wrong separator leaves punctuation in the cell, as in "item,".
         column, way, header = min(headers, key=lambda found: (-len(found[2].cells), len(found[0])))
-        above = [line.cells for line in way.sample if line.number == header.number - 1]
-        if above and len(above[0]) == len(header.cells) and plain(column) != "item":
+        # A line above is no sure title if it is as wide as the header or the first row.
+        widths = [len(line.cells) for line in way.sample]
+        at = way.sample.index(header)
+        if set(widths[:at]) & set(widths[at : at + 2]) and plain(column) != "item":
             raise InputError(
                 f"{label(source, header.number)}: {column[:60]!r} may be an item or the header. "
                 "Make 'item' the first line."

@@ -54,6 +54,8 @@ def test_features_with_decimal_commas(saved):
         (read_taggings, '{"u": {"a": [null]}}', "no name"),
         (read_taggings, '{"u": ["a"]}', "'u' holds"),
         (read_items, "Vogue\nArtist\nJuicy\n", "an item or the header"),
+        (read_items, "Vogue\n\nArtist\nJuicy\n", "an item or the header"),
+        (read_items, "Vogue\nPrince, artist\nJuicy\n", "an item or the header"),
         (read_items, "a\tb\n", "several columns"),
         (read_features, "item,x\na,1\nA,2\n", "one row"),
         (read_features, "item,x\na,high\n", "not a number"),
