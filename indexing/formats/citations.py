@@ -2,6 +2,7 @@
 
 import codecs
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ import msgspec
 from indexing.errors import InputError
 from indexing.formats.rows import label, text_lines
 from indexing.formats.tables import read_table
+from indexing.formats.trees import folded
 
 _ID = "citing or id"
 _REQUIRED = {_ID: ["citing", "citing id", "citing paper", "id", "paper", "paper id", "doc id"]}
@@ -41,7 +43,9 @@ class _Record(msgspec.Struct):
     id: str | int | None = None
     title: str | int | None = None
     text: str | None = None
+    abstract: str | None = None
     links: list[str | int | _Target] | None = None
+    references: list[str | int | _Target] | None = None
 
 
 def read_documents(*sources: str | Path) -> list[Document]:
@@ -49,9 +53,13 @@ def read_documents(*sources: str | Path) -> list[Document]:
     documents: dict[str, Document] = {}
     for number, source in enumerate(sources):
         known, met = set(documents), set()
+        spellings = Counter(map(folded, known))
+        respelled = {folded(one): one for one in known if spellings[folded(one)] == 1}
         for line, part in _records(source) if _is_json(source) else _rows(source):
             if not part.id:
                 raise InputError(f"{label(source, line)} has no id. Say which document it is.")
+            if known and part.id not in known:
+                part.id = respelled.get(folded(part.id), part.id)
             met.add(part.id)
             whole = documents.setdefault(part.id, Document(part.id))
             for old, new in ((whole.title, part.title), (whole.text, part.text)):
@@ -107,9 +115,10 @@ def _records(source: str | Path) -> Iterator[tuple[int, Document]]:
                 '{"id": "a", "links": ["b", "c"], "text": "..."}.'
             ) from None
         title = "" if record.title is None else str(record.title).strip()
-        name = title if record.id in (None, "") else str(record.id)
-        links = (one.target if isinstance(one, _Target) else one for one in record.links or ())
-        yield number, Document(name, _names(links), title, record.text or "")
+        name = title if record.id in (None, "") else str(record.id).strip()
+        cited = record.links or record.references or ()
+        links = (one.target if isinstance(one, _Target) else one for one in cited)
+        yield number, Document(name, _names(links), title, record.text or record.abstract or "")
 
 
 def _names(references: Iterable[str | int]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from communities.louvain import CouplingClustering, cluster
 from indexing.analyser import analyser_for, normalise
 from indexing.errors import InputError
 from indexing.formats.citations import Document
+from indexing.formats.trees import folded
 from indexing.stop_words import ENGLISH
 
 MAX_DOCUMENTS = 200_000
@@ -122,9 +124,14 @@ def features(documents: Sequence[Document], language: str = "en") -> tuple[Count
     titled = Counter(one.title for one in documents)
     ids = {one.title: one.id for one in documents if titled[one.title] == 1}
     ids |= {one.id: one.id for one in documents}
-    cited = _count(
-        dict.fromkeys(ids.get(to) or normalise(to) for to in one.references) for one in documents
-    )
+    spellings = {folded(normalise(name)): one for name, one in ids.items()}
+
+    @cache
+    def resolved(reference: str) -> str:
+        """Only documents' own ids and titles are told apart by letter case."""
+        return ids.get(reference) or spellings.setdefault(folded(normalise(reference)), reference)
+
+    cited = _count(dict.fromkeys(map(resolved, one.references)) for one in documents)
     analyser, skipped = analyser_for(language), ENGLISH if language == "en" else frozenset()
     terms = _count(
         (term for term in analyser.terms(f"{one.title}\n{one.text}") if term not in skipped)

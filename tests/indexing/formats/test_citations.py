@@ -41,10 +41,17 @@ def test_bad_files_are_refused(tmp_path, name, content, message):
         read_documents(tmp_path / name)
 
 
+def test_json_takes_the_names_of_the_columns(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": "a ", "references": ["x"], "abstract": "lava"}')
+    assert read_documents(tmp_path / "a.jsonl") == [Document("a", ["x"], text="lava")]
+
+
 def test_texts_join_by_id(tmp_path):
     cites, texts = tmp_path / "cites.csv", tmp_path / "texts.csv"
     cites.write_text("citing,cited\na,x\n")
     texts.write_text("id,abstract\na,lava\n")
+    assert read_documents(cites, texts) == [Document("a", ["x"], text="lava")]
+    texts.write_text("id,abstract\nA,lava\n")
     assert read_documents(cites, texts) == [Document("a", ["x"], text="lava")]
     texts.write_text("id,abstract\nb,lava\n")
     with pytest.raises(InputError, match="no id in common"):

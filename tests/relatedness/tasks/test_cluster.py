@@ -26,6 +26,13 @@ def test_references_that_look_the_same_are_the_same():
     assert cluster_documents([*documents, Document("c")]).clusters == 1
 
 
+@pytest.mark.parametrize(("listed", "cluster"), [([], 1), (["Lyell 1830", "LYELL  1830"], None)])
+def test_letter_case_only_tells_listed_documents_apart(listed, cluster):
+    citing = [Document("a", ["Lyell 1830"]), Document("b", ["LYELL  1830"]), Document("c", ["x"])]
+    a, b, *_ = cluster_documents([*citing, *map(Document, listed)]).members
+    assert a.cluster == b.cluster == cluster
+
+
 def test_a_title_and_an_id_name_the_same_reference():
     documents = [Document("1", title="Origin"), Document("2", ["1"]), Document("3", ["Origin"])]
     assert [one.cluster for one in cluster_documents(documents).members] == [None, 1, 1]
