@@ -8,7 +8,7 @@ from indexing.stages.analyse import Text
 from indexing.store.articles import Articles
 from indexing.store.vocabulary import Vocabulary
 
-_FEWEST_USES = 2  # alone, and more often than in the title
+_FEWEST_USES = 2  # alone and with a capital, and more often than in the title
 
 
 def short_names(articles: Articles, text: Text, vocabulary: Vocabulary) -> tuple[Array, Array]:
@@ -16,13 +16,17 @@ def short_names(articles: Articles, text: Text, vocabulary: Vocabulary) -> tuple
     titles = articles.name_starts[:-1]
     numbers = np.flatnonzero((articles.name_lengths[titles] == 2) & ~articles.gone)
     keys = vocabulary.term_keys[vocabulary.term_of_surface]
-    found = _used_alone(numbers, articles.name_phrases[titles], text.starts, text.tokens, keys)
+    capital = np.array([surface[0].isupper() for surface in vocabulary.surfaces])
+    phrases = articles.name_phrases[titles]
+    found = _used_alone(numbers, phrases, text.starts, text.tokens, keys, capital)
     rows, sides = np.nonzero(found)
     return found[rows, sides], numbers[rows]
 
 
 @kernel
-def _used_alone(numbers: Array, titles: Array, starts: Array, tokens: Array, keys: Array) -> Array:
+def _used_alone(
+    numbers: Array, titles: Array, starts: Array, tokens: Array, keys: Array, capital: Array
+) -> Array:
     """For each article, the keys of its title's two words, each 0 unless it stands alone."""
     found = np.zeros((len(numbers), 2), np.uint64)
     for row in range(len(numbers)):
@@ -34,7 +38,7 @@ def _used_alone(numbers: Array, titles: Array, starts: Array, tokens: Array, key
         for side in range(2):
             alone = -in_title
             for at in range(start, end):
-                alone += keys[tokens[at]] == found[row, side]
+                alone += keys[tokens[at]] == found[row, side] and capital[tokens[at]]
             if alone < max(_FEWEST_USES, in_title + 1):
                 found[row, side] = 0
     return found

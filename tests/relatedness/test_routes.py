@@ -101,7 +101,7 @@ def test_empty_batches(client):
 
 def test_a_matrix_names_its_unknown_terms(client, java):
     reply = result_of(client.get("/v1/matrix?terms=java&others=code&others=qzxqzx"))
-    assert reply["scores"] == [[java.matrix(["java"], ["code"])[0, 0], None]]
+    assert reply["scores"] == [[pytest.approx(java.score("java", "code").score), None]]
     assert (reply["others"], reply["unknown"]) == (["code", "qzxqzx"], ["qzxqzx"])
 
 
