@@ -1,5 +1,6 @@
 """NPMI coherence of 300 new topics on Wikispeedia, beside tomotopy and gensim."""
 
+import gc
 from functools import partial
 
 import numpy as np
@@ -16,7 +17,8 @@ r = opened(data, "wikispeedia")
 documents = documents_of(r)
 dictionary = Dictionary(documents)
 listed = [r.store.analyser.terms(row["words"]) for row in gold(data, "topics/lau2016")]
-topics = [topic for topic in listed if all(word in dictionary.token2id for word in topic)][:300]
+known = [topic for topic in listed if all(word in dictionary.token2id for word in topic)]
+topics, others = known[:300], known[300:]
 corpus = tomotopy.utils.Corpus()
 for document in documents:
     corpus.add_doc(document)
@@ -39,10 +41,11 @@ def with_gensim():
     ).get_coherence_per_topic()
 
 
-r.coherence([["one", "two"]], "npmi")
+gc.freeze()  # or every timing would include sweeps of the peers' copy of the corpus
+r.coherence(others, "npmi")  # loads the code, and maps the store's pages
 ours, results = timed(lambda: r.coherence(topics, "npmi", epsilon=1e-12))
 rows = [["relatedness", ours, 1.0, 1.0]]
-peers = {f"tomotopy, {size} at a time": partial(with_tomotopy, size) for size in (5, 10, 30)}
+peers = {f"tomotopy, {size} at a time": partial(with_tomotopy, size) for size in (10, 30)}
 for name, peer in [*peers.items(), ("gensim", with_gensim)]:
     seconds, values = timed(peer)
     agreement = np.corrcoef(values, [one.value for one in results])[0, 1]

@@ -128,8 +128,7 @@ def _digests_in(base: Path) -> KeyIndex:
 
 
 def join_vocabulary(folder: Path, shards: Sequence[Path], base: Path | None = None) -> None:
-    entries = _new_entries(shards)
-    write_vocabulary(folder, chain(Vocabulary(base).entries(), entries) if base else entries)
+    write_vocabulary(folder, _new_entries(shards), Vocabulary(base) if base else None)
 
 
 def join_articles(folder: Path, shards: Sequence[Path], revision: Revision | None = None) -> None:

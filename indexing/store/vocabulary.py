@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from communities.compiled import Array
-from indexing.keys import keys_of
+from indexing.keys import key_of, keys_of
 from indexing.store.arrays import (
     KeyIndex,
     Part,
@@ -25,29 +25,34 @@ class Vocabulary(Part):
     term_keys: Array
     term_of_surface: Array
 
-    def entries(self) -> Iterable[tuple[str, str]]:
-        terms = list(self.terms)
-        return zip(
-            self.surfaces, map(terms.__getitem__, self.term_of_surface.tolist()), strict=True
-        )
 
-
-def write_vocabulary(folder: Path, entries: Iterable[tuple[str, str]]) -> None:
-    """Number (surface, term) entries as they first appear, so that ids only ever grow."""
+def write_vocabulary(
+    folder: Path, entries: Iterable[tuple[str, str]], base: Vocabulary | None = None
+) -> None:
+    """Number (surface, term) entries as they first appear, after the base's: ids only ever grow."""
     surfaces: dict[str, int] = {}
     terms: dict[str, int] = {}
+    first = len(base.terms) if base else 0
     for surface, term in entries:
-        if surface not in surfaces:
-            surfaces[surface] = terms.setdefault(term, len(terms))
-    term_keys = keys_of(terms)
-    write_arrays(
-        folder,
-        {
-            **packed_strings("surfaces", surfaces),
-            **packed_index("surface_ids", keys_of(surfaces)),
-            **packed_strings("terms", terms),
-            **packed_index("term_ids", term_keys),
-            "term_keys": term_keys,
-            "term_of_surface": np.fromiter(surfaces.values(), np.int32),
-        },
+        if surface in surfaces or (base and base.surface_ids.find(key_of(surface)) >= 0):
+            continue
+        old = base.term_ids.find(key_of(term)) if base else -1
+        surfaces[surface] = old if old >= 0 else terms.setdefault(term, first + len(terms))
+    arrays = {
+        **packed_strings("surfaces", surfaces),
+        **packed_strings("terms", terms),
+        "term_keys": keys_of(terms),
+        "term_of_surface": np.fromiter(surfaces.values(), np.int32),
+    }
+    surface_keys = keys_of(surfaces)
+    if base:
+        for name, new in arrays.items():
+            held = base.arrays[name]
+            arrays[name] = np.append(held, new[1:] + held[-1] if name.endswith("starts") else new)
+        held_keys = np.empty_like(base.surface_ids.keys)
+        held_keys[base.surface_ids.values] = base.surface_ids.keys
+        surface_keys = np.append(held_keys, surface_keys)
+    indexes = packed_index("surface_ids", surface_keys) | packed_index(
+        "term_ids", arrays["term_keys"]
     )
+    write_arrays(folder, arrays | indexes)
