@@ -1,6 +1,7 @@
 """Documents with their references and texts, from a table or from JSON Lines."""
 
 import codecs
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -19,10 +20,11 @@ _ID = "citing or id"
 _REQUIRED = {_ID: ["citing", "citing id", "citing paper", "id", "paper", "paper id", "doc id"]}
 _OPTIONAL = {
     "cited": ["cited id", "cited paper", "cites", "reference"],
-    "references": ["links", "cited references"],
+    "references": ["links", "refs", "cited references"],
     "title": [],
     "text": ["abstract"],
 }
+_LIKE_REFERENCES = re.compile("cit(?:e|ation)|ref|link|bibl", re.IGNORECASE)
 
 
 @dataclass
@@ -46,6 +48,10 @@ class _Record(msgspec.Struct):
     abstract: str | None = None
     links: list[str | int | _Target] | None = None
     references: list[str | int | _Target] | None = None
+    cites: list[str | int | _Target] | None = None
+
+
+_any_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def read_documents(*sources: str | Path) -> list[Document]:
@@ -95,8 +101,6 @@ def _rows(source: str | Path) -> Iterator[tuple[int, Document]]:
             "Start it with the header 'citing,cited' or 'id,text'."
         )
     for _, line, cells in table.rows:
-        if "".join(cells.values()) == "```":  # the end of a table pasted from Markdown
-            continue
         cited = [cells.get("cited", ""), *cells.get("references", "").split(";")]
         title, text = cells.get("title", ""), cells.get("text", "")
         yield line, Document(cells[_ID], _names(cited), title, text)
@@ -104,11 +108,15 @@ def _rows(source: str | Path) -> Iterator[tuple[int, Document]]:
 
 def _records(source: str | Path) -> Iterator[tuple[int, Document]]:
     decode = msgspec.json.Decoder(_Record).decode
+    citing = False
+    fields: dict[str, Any] = {}
     for number, line in enumerate(text_lines(source), 1):
         if not (line := line.removeprefix("\ufeff").strip()):
             continue
         try:
             record = decode(line)
+            if not citing:
+                fields |= {key: value for key, value in _any_object(line).items() if value}
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(
                 f"{label(source, number)}: {error}. Each line should be an object such as "
@@ -116,9 +124,28 @@ def _records(source: str | Path) -> Iterator[tuple[int, Document]]:
             ) from None
         title = "" if record.title is None else str(record.title).strip()
         name = title if record.id in (None, "") else str(record.id).strip()
-        cited = record.links or record.references or ()
+        cited = record.links or record.references or record.cites or ()
+        citing = citing or bool(cited)
         links = (one.target if isinstance(one, _Target) else one for one in cited)
         yield number, Document(name, _names(links), title, record.text or record.abstract or "")
+    if not citing:
+        _check_unread(source, fields)
+
+
+def _check_unread(source: str | Path, fields: dict[str, Any]) -> None:
+    """In a file with no references, they or the texts may be under a key of the user's own."""
+    has_words = fields.keys() & {"title", "text", "abstract"}
+    unread = [
+        key[:40]
+        for key, value in fields.items()
+        if key not in _Record.__struct_fields__
+        and (not has_words or (isinstance(value, list) and _LIKE_REFERENCES.search(key)))
+    ]
+    if unread:
+        raise InputError(
+            f"{label(source)} has no references, and the keys {unread[:10]} are not read. "
+            "Name the references 'links', and the text 'text'."
+        )
 
 
 def _names(references: Iterable[str | int]) -> list[str]:

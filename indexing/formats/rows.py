@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -14,6 +15,8 @@ from indexing.errors import InputError
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SAMPLE_LINES = 100
 MAX_CELL_CHARACTERS = 16_000_000
+
+_FENCE = re.compile(r"```\w*")
 
 
 class Line(NamedTuple):
@@ -87,7 +90,7 @@ def _split(source: str | Path, text: Iterable[str], separator: str, strict: bool
     number = 1
     try:
         for cells in reader:
-            if cells := _trimmed(cells):
+            if (cells := _trimmed(cells)) and not _is_markdown(cells, separator):
                 yield Line(number, cells)
             number = reader.line_num + 1
     except csv.Error as error:
@@ -95,6 +98,13 @@ def _split(source: str | Path, text: Iterable[str], separator: str, strict: bool
             f"{label(source, number)}: {error}. A cell that opens with a quotation mark "
             'must end with one, and those inside it must be doubled ("").'
         ) from None
+
+
+def _is_markdown(cells: list[str], separator: str) -> bool:
+    """A fence around a pasted table, or the rule under its header."""
+    if len(cells) == 1:
+        return bool(_FENCE.fullmatch(cells[0]))
+    return separator == "|" and not "".join(cells).strip("-:")
 
 
 def _sheets(source: str | Path) -> list[Reading]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
+from math import isclose
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ Columns = Mapping[str, Sequence[str]]  # a column's name, and what else people c
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
+_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 _TERM = ("word", "term", "w", "tag", "label", "concept", "entity", "phrase")
 _PAIR: Columns = {
     "a": [name + end for name in _TERM for end in "1a"],
@@ -99,7 +101,7 @@ def table_below(source: str | Path, way: Reading, header: Line) -> Table:
                 cells = [cells[at] for at in columns.values() if at < len(cells)]
             yield Row(source, number, dict(zip_longest(columns, cells, fillvalue="")))
 
-    return Table(list(columns), rows())
+    return Table(list(columns), _without_totals(rows(), columns))
 
 
 def plain(name: str) -> str:
@@ -113,6 +115,35 @@ def unused_name(name: str, taken: Collection[str]) -> str:
         number += 1
         candidate = f"{name}_{number}"
     return candidate
+
+
+def _without_totals(rows: Iterator[Row], columns: Iterable[str]) -> Iterator[Row]:
+    """Leave out a last row that adds up the others. The word "total" alone may be data."""
+    sums = dict.fromkeys(columns, 0.0)  # of the columns that have held only numbers
+    totals = None
+    for count, row in enumerate(rows):
+        if totals:
+            yield totals
+        totals = row if count > 1 and _adds_up(row, sums, count) else None
+        for name in list(sums):
+            if NUMBER.fullmatch(cell := row.cells[name]):
+                sums[name] += float(cell.replace(",", "."))
+            elif cell:
+                del sums[name]
+        if not totals:
+            yield row
+
+
+def _adds_up(row: Row, sums: Mapping[str, float], count: int) -> bool:
+    """Whether it says "Total", and then only sums, or the number of rows under a column of text."""
+    if not _TOTAL.fullmatch(next(filter(None, row.cells.values()), "")):
+        return False
+    _, *others = (name for name, cell in row.cells.items() if cell)
+    return bool(others) and all(
+        NUMBER.fullmatch(cell := row.cells[name])
+        and isclose(float(cell.replace(",", ".")), sums.get(name, count))
+        for name in others
+    )
 
 
 def _check_header(source: str | Path, way: Reading, header: Line, known: set[str]) -> None:

@@ -3,8 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, pairwise
-from math import isclose
 from pathlib import Path
 
 from indexing.errors import InputError
@@ -19,7 +17,6 @@ _TAGS = (
 )
 _WEIGHTS = ("weight", "count", "tagcount", "frequency", "freq", "uses", "occurrences", "n", "total")
 _NO_WEIGHT = re.compile(r"(id|user|item|artist|time|timestamp|date|day|month|year)$")
-_TOTALS = ("", "total", "totals", "grandtotal", "sum")  # of a last row that sums the others
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _TITLE_LINES = 5
 
@@ -35,24 +32,19 @@ def read_tags(source: str | Path) -> dict[str, float]:
 
 def _summed(table: Table, tag: str, column: str) -> Mapping[str, float]:
     weights: dict[str, float] = defaultdict(int)
-    total, doubtful, decimal_points = 0.0, None, False
-    for row, following in pairwise(chain(table.rows, [None])):
-        assert row
+    doubtful, decimal_points = None, False
+    for row in table.rows:
         name, cell, weight = row.cells[tag], row.cells[column], _weight(row, column)
         if _THOUSANDS.fullmatch(cell):
             doubtful = doubtful or row
         elif "." in cell:
             decimal_points = True
-        is_sum = not following and len(weights) > 1 and isclose(weight, total)
-        if is_sum and plain(name) in _TOTALS:
-            break
         if name:
             weights[name] += weight
         elif weight:
             raise InputError(
                 f"{label(row.source, row.line)} has a weight but no tag. Fill it in or delete it."
             )
-        total += weight
     if doubtful and not decimal_points:
         cell = doubtful.cells[column]
         raise InputError(

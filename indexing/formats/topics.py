@@ -2,16 +2,21 @@
 
 import re
 from pathlib import Path
+from string import digits
 from typing import NamedTuple
 
 from indexing.errors import InputError
 from indexing.formats.rows import Line, Reading, label, readings
 from indexing.formats.tables import plain, table_below
 
-_LIST_NAME = re.compile(r"(top|topic|key)?(words|terms)|topics?|representation")
+_LIST_NAME = re.compile(r"(top|topic|key)?(words|terms|tokens)|wordlist|topics?|representation")
 _WORD_NAME = re.compile(r"(top)?(word|term|w)\d+")
 _TOPIC_NUMBER = re.compile(r"(?:topic[ _#]*)?(\d+)(?::\s*|$)", re.IGNORECASE)
 _RATING = re.compile(r"-?\d+[.,]\d+")
+_COLUMN_NAME = re.compile(
+    r"(topic)?(id|no|number|name|label|list|words?|terms?)?|theme|weight|rank|rating"
+)
+_SEPARATOR = re.compile(r"[,;\t|]")
 _LONGEST_PHRASE = 6
 
 
@@ -30,7 +35,16 @@ def read_topics(source: str | Path) -> list[Topic]:
             if columns := _word_columns(line, way.sample[at + 1 :]):
                 return _below_header(source, way, line, columns)
     way = max(ways, key=lambda way: sum(len(line.cells) > 1 for line in way.sample))
-    return _without_header(source, list(way.lines))
+    lines = [line for line in way.lines if not line.cells[0].startswith(("# ", "sep="))]
+    if not (topics := _without_header(source, lines)):
+        raise InputError(f"{label(source)} has no topics. Give one to a line.")
+    if _is_header(lines[0], lines[1:]) or _is_title(lines[0], lines[1:]):
+        raise InputError(
+            f"{label(source, lines[0].number)}: {[cell[:40] for cell in lines[0].cells[:10]]} "
+            "seems to be a title or a header, not a word list. Give one topic to a line, under "
+            "a header that calls the list's column 'words'."
+        )
+    return topics
 
 
 def _word_columns(header: Line, below: list[Line]) -> list[int]:
@@ -46,6 +60,34 @@ def _word_columns(header: Line, below: list[Line]) -> list[int]:
     }
     lists = [at for at, length in lengths.items() if length > 1.5 * len(below)]
     return [max(lists, key=lengths.__getitem__)] if lists else []
+
+
+def _is_header(first: Line, below: list[Line]) -> bool:
+    numbered = all(_TOPIC_NUMBER.match(cells[0]) for _, cells in below)
+    if below and numbered and not _TOPIC_NUMBER.match(first.cells[0]):
+        return True
+    if len(first.cells) == 1:
+        return False
+    names = [plain(cell) for cell in first.cells]
+    if all(map(_COLUMN_NAME.fullmatch, names)):
+        return True
+    for stem in {name[:-1] for name in names if name.endswith("1")}:  # V1, V2, V3
+        if 2 * sum(name.rstrip(digits) == stem for name in names) > len(names):
+            return True
+    # One column of lists, among columns of something else.
+    if any(len(cells) != len(names) for _, cells in below):
+        return False
+    columns = zip(*(cells for _, cells in below), strict=True)
+    return sum(all(len(cell.split()) > 2 for cell in column) for column in columns) == 1
+
+
+def _is_title(first: Line, below: list[Line]) -> bool:
+    text = " ".join(first.cells)
+    if not (below and text[0].isupper()) or any(cells[0][:1].isupper() for _, cells in below):
+        return False
+    set_apart = below[0].number > first.number + 1 and len(below) > 1
+    unlike = len(first.cells) == 1 and all(len(cells) > 1 for _, cells in below)
+    return set_apart or unlike or "topic" in text.lower()
 
 
 def _below_header(source: str | Path, way: Reading, header: Line, places: list[int]) -> list[Topic]:
@@ -65,7 +107,7 @@ def _without_header(source: str | Path, lines: list[Line]) -> list[Topic]:
     for number, cells in lines:
         others = {}
         if numbered and (match := _TOPIC_NUMBER.match(cells[0])):
-            others["topic"], cells[0] = match[1], cells[0][match.end() :]
+            others["topic"], cells = match[1], [cells[0][match.end() :], *cells[1:]]
         cells = [cell for cell in cells if cell]
         if len(cells) > 1 and not all(map(_could_be_term, cells)):
             raise InputError(
@@ -79,7 +121,8 @@ def _without_header(source: str | Path, lines: list[Line]) -> list[Topic]:
 
 
 def _could_be_term(cell: str) -> bool:
-    return len(cell.split()) <= _LONGEST_PHRASE and not _RATING.fullmatch(cell)
+    is_list = len(cell.split()) > _LONGEST_PHRASE or len(_SEPARATOR.findall(cell)) > 1
+    return not (is_list or _RATING.fullmatch(cell))
 
 
 def _topic(source: str | Path, line: int, words: list[str], others: dict[str, str]) -> Topic:
@@ -89,7 +132,7 @@ def _topic(source: str | Path, line: int, words: list[str], others: dict[str, st
 
 
 def _words(text: str) -> list[str]:
-    parts = re.split(r"[,;\t|]", text) if re.search(r"[,;\t|]", text) else text.split()
+    parts = _SEPARATOR.split(text) if _SEPARATOR.search(text) else text.split()
     # Lists saved from Python look like ['cat', 'dog'].
     marks = " []'\"" if text.startswith("[") else " "
     return [word for part in parts if (word := part.strip(marks))]
