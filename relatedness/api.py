@@ -38,7 +38,7 @@ from relatedness.results import (
 )
 from relatedness.scoring import Scorer
 from relatedness.stores import build
-from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms
+from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, page_title
 
 
 class Relatedness:
@@ -185,7 +185,7 @@ class Relatedness:
         """Articles by BM25, from the communities that fit the context."""
         k, query = checked_number("k", k, 1, checks.MAX_RESULTS), checks.checked_text(query)
         if len(query) <= MAX_TERM_CHARACTERS:  # "hiphop" finds what `score` takes it for
-            typed = (self._terms.find(word) for word in words(query))
+            typed = (self._terms.find(word) for word in words(page_title(query)))
             query = " ".join(term.matched if len(term.postings) else term.text for term in typed)
         selection = self._selector.select(self._read(context))
         return evidence.search(self.store, query, selection.numbers(), k)

@@ -25,7 +25,7 @@ MAX_TERM_CHARACTERS = 500  # so at most 250 words, which a posting's margins can
 NOWHERE = frozen(np.empty(0, np.int64))
 
 _PAGE = re.compile(
-    r"\s*<?https?://(?:[\w.-]*wikipedia\.org/wiki|[\w.-]*dbpedia\.org/(?:resource|page))/([^#>]+)"
+    r"\s*<?(?:https?://)?[\w.-]*(?:wikipedia\.org/wiki|dbpedia\.org/(?:resource|page))/([^#?>]+)"
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_COMPOUND = 24
@@ -49,9 +49,7 @@ class Terms:
     def find(self, text: str) -> Term:
         """Try the words as they stand, then as a name, then respelt, then one by one."""
         check_term(text)
-        plain = text
-        if "://" in text and (page := _PAGE.match(text)):
-            plain = unquote(page[1]).replace("_", " ")
+        plain = page_title(text)
         split = words(plain)
         ids = tuple(map(self._store.typed_term, split))
         postings = self.postings(ids)
@@ -162,6 +160,12 @@ class Terms:
                 if all(options):
                     return tuple(map(" ".join, islice(product(*options), _MOST_SUGGESTIONS)))
         return ()
+
+
+def page_title(text: str) -> str:
+    """The title in a Wikipedia or DBpedia address. Other text stays as it is."""
+    page = "pedia.org/" in text and _PAGE.match(text)
+    return unquote(page[1]).replace("_", " ") if page else text
 
 
 def check_term(text: str) -> None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from unicodedata import normalize
 
 from indexing.analyser import analyser_for, normalise
+from relatedness.terms import page_title
 
 remembered = lru_cache(maxsize=50_000)
 
@@ -38,7 +39,7 @@ def label_words(label: str) -> list[str]:
     >>> label_words("hasXMLParser_for-C++")
     ['has', 'xml', 'parser', 'for', 'c++']
     """
-    text = _HUMP.sub(" ", normalise(label)).casefold().replace("'", "")
+    text = _HUMP.sub(" ", normalise(page_title(label))).casefold().replace("'", "")
     return _SEPARATOR.sub(" ", text).split()
 
 

@@ -16,7 +16,7 @@ from relatedness.plugins.candidates import MAX_CANDIDATES, Candidate, Vocabulary
 from relatedness.service.deadline import in_time
 from relatedness.service.models import MAX_QUERY_CHARACTERS
 from relatedness.service.problems import Fault, Refusal
-from relatedness.terms import MAX_TERM_CHARACTERS
+from relatedness.terms import MAX_TERM_CHARACTERS, page_title
 
 MAX_QUERIES = 1_000
 _BEYOND_A_LIST = {"id", "iri", "uri", "code", "synonym", "synonyms", "aliases", "altlabel"}
@@ -43,7 +43,7 @@ class _Query(BaseModel, coerce_numbers_to_str=True):
 
     def name(self) -> str:
         """A cell too long to be a name has no candidates, which spares the rest of its batch."""
-        name = (self.query or "").strip()
+        name = page_title(self.query or "").strip()
         return name if len(name) <= MAX_TERM_CHARACTERS else ""
 
     def context(self) -> str:
