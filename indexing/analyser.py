@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from simplemma.strategies import DictionaryLookupStrategy
 
 VERSION = 1
-MAX_TERM_CHARACTERS = 100
+MAX_WORD_CHARACTERS = 100
 LONGEST_CAPITALS = 5  # a longer word in capitals is only shouting
 
 # Scripts written without spaces give one word for each character; phrases join them again.
@@ -90,7 +90,7 @@ class Analyser:
             bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", term))
             if bare.isascii():
                 return self._term(bare)
-        return term[:MAX_TERM_CHARACTERS]
+        return term[:MAX_WORD_CHARACTERS]
 
     @cached_property
     def _dictionary(self) -> "DictionaryLookupStrategy":

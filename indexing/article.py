@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 DICTIONARY_IDS = "wn:"  # how the ids of a dictionary's entries start
+# An anchor is not yet a synonym: "French" links to France, but also to the language.
+# It names an article if it has this many uses, and this share of them lead there.
+ANCHOR_USES, ANCHOR_SHARE = 3, 0.9
 
 
 class Link(NamedTuple):

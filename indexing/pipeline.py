@@ -86,6 +86,12 @@ def inherited(settings: BuildSettings, last: Manifest) -> BuildSettings:
     )
 
 
+def by_role(single: Sequence[Path], segments: list[Path], lucene: list[Path]) -> Parts:
+    """The role of a single part is the kind in its folder's name, <kind>-<hash>."""
+    parts = {part.name.partition("-")[0]: [part] for part in single}
+    return parts | {"segments": segments, "lucene": lucene}
+
+
 def publish(root: Path, manifest: Manifest, parts: Parts) -> None:
     names = {role: [part.name for part in group] for role, group in parts.items()}
     checksums = {part.name: sealed_checksums(part) for part in chain(*parts.values())}
@@ -142,14 +148,5 @@ def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> Parts
         profiles = runner.run("profiles", profile.write_profiles, names, *corpus)
         senses = runner.run("senses", profile.write_senses, profiles, *corpus)
         lucene = [task.result() for task in lucene_tasks]
-    return {
-        "vocabulary": [vocabulary],
-        "articles": [articles],
-        "partition": [partition],
-        "statistics": [statistics],
-        "names": [names],
-        "profiles": [profiles],
-        "senses": [senses],
-        "segments": segments,
-        "lucene": lucene,
-    }
+    single = vocabulary, articles, partition, statistics, names, profiles, senses
+    return by_role(single, segments, lucene)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexing.errors import InputError
-from indexing.pipeline import Parts, inherited, publish
+from indexing.pipeline import Parts, by_role, inherited, publish
 from indexing.plan import Plan
 from indexing.progress import progress
 from indexing.reading import origin_of, read
@@ -51,7 +51,7 @@ def update(
         if settings.language != store.analyser.language:
             raise InputError(
                 f"The store's language is {store.analyser.language!r}, not {settings.language!r}. "
-                "To change it, run build --recluster --language."
+                "To change it, build the store again with --language."
             )
         sources = open_sources(names, settings, store.root) if names else []
         with running(store.root, settings) as runner:
@@ -116,14 +116,5 @@ def _apply(
     names = runner.run("names", write_names, articles)
     for community, task in lucene_tasks.items():
         lucene[community] = task.result()
-    return {
-        "vocabulary": [vocabulary],
-        "articles": [articles],
-        "partition": [partition],
-        "statistics": [statistics],
-        "names": [names],
-        "profiles": [store.profiles.folder],
-        "senses": [senses],
-        "segments": segments,
-        "lucene": lucene,
-    }
+    single = vocabulary, articles, partition, statistics, names, store.profiles.folder, senses
+    return by_role(single, segments, lucene)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from communities.compiled import Array, kernel
-from indexing.analyser import MAX_TERM_CHARACTERS, normalise
+from indexing.analyser import MAX_WORD_CHARACTERS, normalise
 from indexing.store.reader import Store
 
 _SHORTEST = 3
@@ -18,7 +18,7 @@ def suggest(store: Store, word: str, k: int = 3) -> tuple[str, ...]:
     An edit adds, drops or changes a letter, or swaps two neighbours. Letter case is ignored.
     """
     word = normalise(word).strip().lower()
-    if not _SHORTEST <= len(word) <= MAX_TERM_CHARACTERS or not any(map(str.isalpha, word)):
+    if not _SHORTEST <= len(word) <= MAX_WORD_CHARACTERS or not any(map(str.isalpha, word)):
         return ()
     vocabulary, statistics = store.vocabulary, store.statistics
     surfaces, edits = _within(

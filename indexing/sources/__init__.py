@@ -92,10 +92,8 @@ def _open_files(
 ) -> Iterator[Source]:
     name = given.resolve().name
     if paths := files.get(_Kind.DUMP):
-        is_short = all(path.name.startswith("simplewiki") for path in paths)
-        yield mediawiki.open_dump(
-            paths, name, settings.text or ("full" if is_short else "abstract")
-        )
+        text = settings.text or mediawiki.default_text(path.name for path in paths)
+        yield mediawiki.open_dump(paths, name, text)
     if paths := files.get(_Kind.JSONL):
         yield jsonl.open_files(paths, name)
     if paths := files.get(_Kind.DOCUMENT):

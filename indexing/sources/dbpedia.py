@@ -14,7 +14,17 @@ from urllib.parse import unquote
 import msgspec
 from pyoxigraph import Literal, NamedNode
 
-from indexing.article import BATCH_BYTES, Article, Batch, Link, Redirect, Skipped, Source
+from indexing.article import (
+    ANCHOR_SHARE,
+    ANCHOR_USES,
+    BATCH_BYTES,
+    Article,
+    Batch,
+    Link,
+    Redirect,
+    Skipped,
+    Source,
+)
 from indexing.download import cache_folder, download, new_client
 from indexing.errors import InputError, RelatednessError
 from indexing.formats.rdf import read_triples
@@ -62,8 +72,7 @@ _PRESET_FILES = (
 )
 
 # The files do not say which page an anchor is on, so it cannot go on a link. It becomes an alias
-# if it is used three times or more, and nine times in ten for the one target, unless it
-# only spells out a link to a section.
+# if it can be trusted, unless it only spells out a link to a section.
 _JOIN = f"""
 CREATE TABLE redirects (name PRIMARY KEY, target) WITHOUT ROWID;
 INSERT INTO redirects
@@ -77,7 +86,7 @@ CREATE TABLE aliases AS SELECT target, anchor FROM (
         sum(count(*)) OVER (PARTITION BY lower(value)) AS all_uses
     FROM facts LEFT JOIN final ON name = subject WHERE kind = {Kind.ANCHOR}
     GROUP BY lower(value), coalesce(target, subject)
-) WHERE uses >= 3 AND uses >= 0.9 * all_uses AND anchor NOT LIKE '%_#_%';
+) WHERE uses >= {ANCHOR_USES} AND uses >= {ANCHOR_SHARE} * all_uses AND anchor NOT LIKE '%_#_%';
 """
 _BY_SUBJECT = f"""
 SELECT * FROM (

@@ -1,7 +1,7 @@
 """Articles from MediaWiki's XML dumps and exports, schemas 0.3 to 0.11."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -32,6 +32,11 @@ def open_dump(paths: Sequence[Path], name: str, text: Literal["abstract", "full"
     """Open one dump, which may come in parts."""
     batches = partial(_batches, [path.absolute() for path in paths], text == "abstract")
     return Source(name, f"{fingerprint(paths)}-{text}", batches)
+
+
+def default_text(names: Iterable[str]) -> Literal["abstract", "full"]:
+    """By the names of a wiki or its files. Simple English pages are short enough to take whole."""
+    return "full" if all(name.startswith("simplewiki") for name in names) else "abstract"
 
 
 def _batches(paths: list[Path], lead_only: bool) -> Iterator[Batch]:

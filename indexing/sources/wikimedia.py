@@ -12,7 +12,7 @@ from indexing.download import cache_folder, download, new_client
 from indexing.errors import InputError, RelatednessError
 from indexing.progress import note
 from indexing.settings import BuildSettings
-from indexing.sources.mediawiki import open_dump
+from indexing.sources.mediawiki import default_text, open_dump
 
 if TYPE_CHECKING:
     from httpx2 import Client
@@ -63,8 +63,7 @@ def open_preset(name: str, settings: BuildSettings) -> Source:
         # Written last, so that it marks a dump that is whole and needs no network.
         (cache / day / f"{_RECORD}.part").write_bytes(msgspec.json.encode(files))
         (cache / day / f"{_RECORD}.part").replace(cache / day / _RECORD)
-    text = settings.text or ("full" if wiki == "simplewiki" else "abstract")
-    return open_dump(paths, f"{wiki}@{day}", text)
+    return open_dump(paths, f"{wiki}@{day}", settings.text or default_text([wiki]))
 
 
 def _day(name: str, written: str) -> str:

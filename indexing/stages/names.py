@@ -5,12 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from communities.compiled import Array
+from indexing.article import ANCHOR_SHARE, ANCHOR_USES
 from indexing.stages.link import resolve
 from indexing.store.arrays import owners_of, packed_index, write_arrays
 from indexing.store.articles import Articles, NameKind
-
-# An anchor is not yet a synonym: "French" links to France, but also to the language.
-_ANCHOR_USES, _ANCHOR_SHARE = 3, 0.9
 
 
 def write_names(folder: Path, articles_part: Path) -> None:
@@ -40,7 +38,7 @@ def _trusted_anchors(articles: Articles) -> tuple[Array, Array]:
     all_uses = anchors.searchsorted(anchors[firsts], "right") - anchors.searchsorted(
         anchors[firsts]
     )
-    trusted = (uses >= _ANCHOR_USES) & (uses >= _ANCHOR_SHARE * all_uses) & (targets[firsts] >= 0)
+    trusted = (uses >= ANCHOR_USES) & (uses >= ANCHOR_SHARE * all_uses) & (targets[firsts] >= 0)
     return anchors[firsts[trusted]], targets[firsts[trusted]]
 
 

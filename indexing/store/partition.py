@@ -1,6 +1,7 @@
 """Which community holds each article, and where in that community its words lie."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,13 @@ class Partition(Part):
     words: Array  # in each community
     central: Array  # each community's best-linked articles, padded with -1
     links: Array  # rows of a community, a later one, and the number of links between them
+
+    @cached_property
+    def article_places(self) -> Array:
+        """`member_places`, by article number."""
+        places = np.zeros(len(self.community_of), np.int64)
+        places[self.members] = self.member_places
+        return places
 
     def members_of(self, first: int, end: int) -> Array:
         return self.members[self.member_starts[first] : self.member_starts[end]]

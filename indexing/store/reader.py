@@ -117,15 +117,9 @@ class Store:
     def lucene_postings(self, term: int) -> Array:
         numbers, positions = self.indexes.positions(self.vocabulary.terms[term])
         postings = _postings(
-            self._article_places[numbers], positions, self.articles.lengths[numbers]
+            self.partition.article_places[numbers], positions, self.articles.lengths[numbers]
         )
         return frozen(np.sort(postings))
-
-    @cached_property
-    def _article_places(self) -> Array:
-        places = np.zeros(len(self.partition.community_of), np.int64)
-        places[self.partition.members] = self.partition.member_places
-        return places
 
     def _check_sizes(self) -> None:
         """Reading past the end of a mapped file would crash the process."""

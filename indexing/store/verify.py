@@ -41,8 +41,7 @@ def _index_faults(store: Store) -> Iterator[str]:
     sums = np.zeros(len(folders), np.uint64)
     for segment in store.segments:
         _add_table(sums, segment.term_starts, segment.postings, store.vocabulary.term_keys)
-    places = np.zeros(len(partition.community_of), np.int64)
-    places[partition.members] = partition.member_places
+    places = partition.article_places
     with progress("Checking indexes", int(partition.words.sum())) as advance:
         for community, folder in enumerate(folders):
             members = partition.members_of(community, community + 1)

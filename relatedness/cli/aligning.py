@@ -51,10 +51,10 @@ def align(
     options.check_review(output, suggestions, a, b, reference, decisions, *text_files)
     ours, theirs = task.read_ontology(a, language), task.read_ontology(b, language)
     wanted = task.oriented(read_alignment(reference), ours, theirs) if reference else None
-    verdicts = read_decisions(decisions) if decisions else None
+    decided = read_decisions(decisions) if decisions else None
     context = options.read_one_context(texts, text_files)
     store = options.optional_store(no_store, context, flags)
-    result = task.align(ours, theirs, store, context, many_to_one=many_to_one, decisions=verdicts)
+    result = task.align(ours, theirs, store, context, many_to_one=many_to_one, decisions=decided)
     if output and output.suffix.lower() == ".rdf":
         _write_rdf(output, result, many_to_one)
     else:

@@ -21,6 +21,7 @@ Command = Callable[..., None]
 MAX_TEXT_CHARACTERS = 50_000_000
 
 input_file = click.Path(exists=True, dir_okay=False, allow_dash=True)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _output_file = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -55,7 +56,7 @@ def output_options_with(meaning: str, *endings: str) -> Callable[[Command], Comm
         return path
 
     return _together(
-        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+        json_option,
         click.option("--output", type=_output_file, callback=writable, help=meaning),
     )
 
@@ -153,7 +154,7 @@ def check_inputs(output: Path | None, *sources: str | None) -> None:
 
 def check_review(output: Path | None, suggestions: Path | None, *sources: str | None) -> None:
     """Neither file may replace an input, the other file, or a person's decisions."""
-    from indexing.formats.verdicts import check_undecided
+    from indexing.formats.decisions import check_undecided
 
     for target in (output, suggestions):
         check_inputs(target, *sources)

@@ -10,13 +10,11 @@ from indexing.formats.table_writer import Record, to_json
 from relatedness.cli import options
 from relatedness.cli.output import emit_one, print_facts, printable
 
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
 
 def _writing_options(command: options.Command) -> options.Command:
     for option in (
         options.store_options,
-        _json_option,
+        options.json_option,
         click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster."),
         click.option("--workers", type=int, help="Processes to work with."),
         click.option("--category", metavar="NAME", help="Read one category tree of an endpoint."),
@@ -88,7 +86,7 @@ def update(
 
 @click.command()
 @options.store_options
-@_json_option
+@options.json_option
 def verify(as_json: bool, **flags: Any) -> None:
     """Check a store's files, and its table against Lucene."""
     import relatedness
@@ -108,7 +106,7 @@ def verify(as_json: bool, **flags: Any) -> None:
 
 @click.command()
 @options.store_options
-@_json_option
+@options.json_option
 def rollback(as_json: bool, **flags: Any) -> None:
     """Return a store to the generation before this one."""
     import relatedness

@@ -55,13 +55,13 @@ def tags(
         raise click.UsageError("-k lists the terms of a vocabulary, so it needs --into FILE.")
     options.check_review(output, suggestions, source, into, decisions, *text_files)
     weights, vocabulary = read_tags(source), list(read_tags(into)) if into else []
-    verdicts = read_decisions(decisions) if decisions else None
+    decided = read_decisions(decisions) if decisions else None
     context = options.read_one_context(texts, text_files)
     matcher = named(name, options.optional_store(no_store, context, flags), context)
     if into:
-        result = map_tags(weights, vocabulary, matcher, threshold, verdicts, 3 if k is None else k)
+        result = map_tags(weights, vocabulary, matcher, threshold, decided, 3 if k is None else k)
     else:
-        result = merge_tags(weights, matcher, threshold, verdicts)
+        result = merge_tags(weights, matcher, threshold, decided)
     _send(result, bool(into), as_json, output)
     if suggestions:
         blank = (to_dict(one) | {"decision": ""} for one in result.suggestions)

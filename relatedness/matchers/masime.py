@@ -13,6 +13,8 @@ from communities.compiled import Array
 from indexing.errors import InputError
 from relatedness.matchers.base import Matcher, checked_matcher, name_of, value_of
 
+PUBLISHED_THRESHOLD = 0.8
+NEAR_MISS = 0.8  # the share of a threshold above which a pair is worth a look
 _MAX_GRID = 200_000
 
 
@@ -51,7 +53,7 @@ class MaSiMe:
         granularity: float = 0.1,
         *,
         weights: Iterable[float] | None = None,
-        threshold: float = 0.8,
+        threshold: float = PUBLISHED_THRESHOLD,
     ) -> None:
         self.matchers = list(map(checked_matcher, matchers))
         if not self.matchers:

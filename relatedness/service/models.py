@@ -121,7 +121,9 @@ class BigramsQuery(Query):
 class _CoherenceQuery(Query):
     measure: Measure = "score"
     window: Width = Field(10, description="Words in a window.")
-    epsilon: float = Field(0.0, ge=0, lt=1, description="Added to NPMI's joint probability.")
+    epsilon: float = Field(
+        0.0, ge=0, lt=1, description="For NPMI, the probability of a pair that never meets."
+    )
 
 
 class TopicQuery(_CoherenceQuery):

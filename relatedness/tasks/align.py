@@ -10,6 +10,7 @@ from indexing.errors import InputError
 from indexing.formats.ontology import Entity, read_ontology
 from relatedness.matchers import MaSiMe, default_matcher
 from relatedness.matchers.base import MAX_CHARACTERS
+from relatedness.matchers.masime import NEAR_MISS
 from relatedness.tasks import align_structure as structure
 from relatedness.tasks.align_names import SHORTER, SIMILAR, Candidate, Names
 from relatedness.tasks.align_structure import Side
@@ -22,7 +23,6 @@ __all__ = ["Alignment", "Correspondence", "Entity", "Quality", "align", "oriente
 
 MAX_NAMES = 200_000
 THRESHOLD = 0.6
-_NEAR_MISS = 0.8  # of the matcher's threshold
 
 
 @dataclass(frozen=True)
@@ -191,7 +191,7 @@ def _similar(
     """The matcher's verdicts on whole names. A store judges each among its neighbours' labels."""
     for x, y, score in names.similar(set(choice.matched), choice.taken):
         matcher, ours, theirs = names.matcher, x.entity.id, y.entity.id
-        if score < _NEAR_MISS * matcher.threshold or not score:
+        if score < NEAR_MISS * matcher.threshold or not score:
             continue
         around = choice.a.context(ours), choice.b.context(theirs)
         if r and all(around):

@@ -1,11 +1,11 @@
-"""A person's verdicts on pairs, which beat any score."""
+"""A person's decisions on pairs, which beat any score."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from indexing.errors import InputError
-from indexing.formats.verdicts import read_verdicts
+from indexing.formats.decisions import decided_pairs
 
 
 class Decisions:
@@ -19,11 +19,6 @@ class Decisions:
         if both := self.always & self.never:
             a, b = min(both)
             raise InputError(f"{a!r} and {b!r} are marked both always and never. Keep one of them.")
-
-    def verdict(self, a: str, b: str) -> bool | None:
-        """True for always, False for never, and None if nobody has decided."""
-        pair = _unordered(a, b)
-        return True if pair in self.always else False if pair in self.never else None
 
     def among(self, names: Iterable[str]) -> "Decisions":
         """The pairs of two of these names. Letter case matters only where it tells names apart."""
@@ -42,10 +37,10 @@ class Decisions:
 
 def read_decisions(source: str | Path) -> Decisions:
     """A table with the columns `a`, `b` and `decision`. A blank decision is no decision."""
-    verdicts = list(read_verdicts(source))
+    pairs = list(decided_pairs(source))
     return Decisions(
-        always=[(a, b) for a, b, same in verdicts if same],
-        never=[(a, b) for a, b, same in verdicts if not same],
+        always=[(a, b) for a, b, same in pairs if same],
+        never=[(a, b) for a, b, same in pairs if not same],
     )
 
 

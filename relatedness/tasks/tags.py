@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from indexing.errors import InputError
 from relatedness.matchers import MaSiMe, Matcher, default_matcher, top_k
+from relatedness.matchers.masime import NEAR_MISS, PUBLISHED_THRESHOLD
 from relatedness.tasks.decisions import Decisions
 
 Weights = Mapping[str, float] | Iterable[str]
 
 MAX_TAGS = 200_000  # of a vocabulary too
 MAX_CANDIDATES = 100
-PUBLISHED_THRESHOLD = 0.8  # for a matcher that has none of its own
-NEAR_MISS = 0.8  # the share of the threshold above which a pair is worth a look
 
 _NEIGHBOURS = (4, 32)  # for every tag, and for one whose first few all match
 _DECIDED = "your decision"

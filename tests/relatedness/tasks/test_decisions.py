@@ -11,8 +11,7 @@ def read(tmp_path, text):
 
 def test_pairs_have_no_order_and_a_blank_decides_nothing(tmp_path):
     found = read(tmp_path, "Tag;Into;Decision\nb;a;Always\n'@c;d;no\ne;f;\n")
-    asked = [("a", "b"), ("b", "a"), ("d", "@c"), ("e", "f")]
-    assert [found.verdict(*pair) for pair in asked] == [True, True, False, None]
+    assert (found.always, found.never) == ({("a", "b")}, {("@c", "d")})
 
 
 def test_letter_case_matters_only_where_it_tells_names_apart():
@@ -28,6 +27,6 @@ def test_letter_case_matters_only_where_it_tells_names_apart():
         ("x,y,always\ny,x,never", "both always and never"),
     ],
 )
-def test_unclear_verdicts_are_refused(tmp_path, rows, message):
+def test_unclear_decisions_are_refused(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, f"a,b,decision\n{rows}\n")

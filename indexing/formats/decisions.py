@@ -19,7 +19,7 @@ _SAME = dict.fromkeys(["always", "yes", "y", "true", "1", "merge"], True) | dict
 _GUARD = re.compile(r"^'(?=[=+@-])")  # put there by the table writer, against formulas
 
 
-def read_verdicts(source: str | Path) -> Iterator[tuple[str, str, bool]]:
+def decided_pairs(source: str | Path) -> Iterator[tuple[str, str, bool]]:
     for row in read_table(source, _COLUMNS).rows:
         a, b, decision = (_GUARD.sub("", row.cells[name]) for name in _COLUMNS)
         if not decision:
