@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # Benchmarks read corpora/ and gold/ from this folder.
-DATA ?= ../shared/data
+DATA ?= data
 
 # uv ignores pip's setting, so that a mirror would otherwise be missed.
 SYNC := $(BIN)/uv sync --inexact $(if $(PIP_INDEX_URL),--default-index "$$PIP_INDEX_URL")
