@@ -37,6 +37,7 @@ WORD = re.compile(
     re.VERBOSE,
 )
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\u2122\ud800-\udfff]")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
@@ -48,6 +49,15 @@ def normalise(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return WORD.findall(normalise(text))
+
+
+def split_camel_case(text: str) -> str:
+    return _HUMP.sub(" ", text)
+
+
+def without_accents(word: str) -> str:
+    """Only Latin letters lose theirs. The others stay decomposed."""
+    return _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", word))
 
 
 def adjacent_words(text: str) -> Iterator[tuple[str, str]]:
@@ -87,7 +97,7 @@ class Analyser:
         term = lemma.lower() if lemma and WORD.fullmatch(lemma) else lower
         # In English, accents are optional; elsewhere they tell words apart.
         if self.language == "en" and not term.isascii():
-            bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", term))
+            bare = without_accents(term)
             if bare.isascii():
                 return self._term(bare)
         return term[:MAX_WORD_CHARACTERS]

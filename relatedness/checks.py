@@ -27,6 +27,16 @@ def checked_measure(measure: str) -> str:
     return measure
 
 
+def check_string(kind: str, text: str, limit: int, advice: str = "Shorten it.") -> None:
+    if not isinstance(text, str):
+        raise InputError(f"A {kind} must be text, not {text!r}.")
+    if len(text) > limit:
+        raise InputError(
+            f"The {kind} {text[:30]!r}... has {len(text):,} characters; "
+            f"the limit is {limit:,}. {advice}"
+        )
+
+
 def checked_text(text: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"Give a text, not {text!r}.")

@@ -2,21 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
 from communities.compiled import Array, kernel
 from indexing.analyser import words
-from indexing.errors import InputError
 from indexing.store.partition import OFFSET_BITS
 from indexing.store.reader import Store
 from indexing.store.segment import BEFORE_SHIFT, MARGIN, PLACE_SHIFT
+from relatedness.checks import check_string
 from relatedness.excerpts import Mark, excerpt
 from relatedness.terms import Term
 
-MAX_RESULTS = 10_000
 MAX_QUERY_CHARACTERS = 1_000_000
 _MOST_CLAUSES = 32  # also the most words of a phrase
 _SNIPPET_WORDS = 20
@@ -42,8 +40,8 @@ class Passage(NamedTuple):
 
 def search(store: Store, query: str, communities: Sequence[int] | None, k: int) -> list[Hit]:
     """BM25 over the merged indexes of these communities. The query is plain text."""
-    _check_count(k)
-    typed, selected = _query_words(query), _selected(store, communities)
+    check_string("query", query, MAX_QUERY_CHARACTERS)
+    typed, selected = words(query), _selected(store, communities)
     term_of = {word: store.typed_term(word) for word in dict.fromkeys(typed)}
     ids = [term_of[word] for word in typed]
     postings = _telling_terms(store, ids, selected)
@@ -67,7 +65,6 @@ def passages(
     store: Store, a: Term, b: Term, communities: Sequence[int] | None, window: int, k: int
 ) -> list[Passage]:
     """The closest meeting in each of the articles that most often have the terms close by."""
-    _check_count(k)
     partition = store.partition
     rare, common = sorted((a, b), key=lambda term: (len(term.postings), term.ids))
     rows, firsts, ends, closeness = _meetings(
@@ -97,21 +94,6 @@ def passages(
         if len(found) == k:
             break
     return list(found.values())
-
-
-def _check_count(k: int) -> None:
-    if not isinstance(k, int | Integral) or not 1 <= k <= MAX_RESULTS:
-        raise InputError(f"The number of results must be from 1 to {MAX_RESULTS:,}, not {k!r}.")
-
-
-def _query_words(query: str) -> list[str]:
-    if not isinstance(query, str):
-        raise InputError(f"A query must be text, not {query!r}.")
-    if len(query) > MAX_QUERY_CHARACTERS:
-        raise InputError(
-            f"The query has {len(query):,} characters; the limit is {MAX_QUERY_CHARACTERS:,}."
-        )
-    return words(query)
 
 
 def _selected(store: Store, communities: Sequence[int] | None) -> Array:

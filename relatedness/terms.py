@@ -10,13 +10,13 @@ from urllib.parse import unquote
 import numpy as np
 
 from communities.compiled import Array
-from indexing.analyser import words
-from indexing.errors import InputError
+from indexing.analyser import split_camel_case, words
 from indexing.keys import phrase_keys
-from indexing.store.articles import bare_title, phrases_of
+from indexing.store.articles import bare_title, phrase_key
 from indexing.store.partition import OFFSET_BITS
 from indexing.store.reader import Store, frozen
 from indexing.store.segment import PLACE_SHIFT
+from relatedness.checks import check_string
 from relatedness.results import How, Resolution
 from relatedness.spelling import suggest
 from relatedness.windows import followed_by
@@ -27,7 +27,6 @@ NOWHERE = frozen(np.empty(0, np.int64))
 _PAGE = re.compile(
     r"\s*<?(?:https?://)?[\w.-]*(?:wikipedia\.org/wiki|dbpedia\.org/(?:resource|page))/([^#?>]+)"
 )
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_COMPOUND = 24
 _MOST_SUGGESTIONS = 3
 
@@ -63,7 +62,7 @@ class Terms:
             respelt = self._ids(spelling)
             if len(postings := self.postings(respelt)) >= least:
                 return Term(text, "inflection", respelt, postings, spelling)
-        for spelling in (plain, _HUMP.sub(" ", plain)):
+        for spelling in (plain, split_camel_case(plain)):
             if (ids := self._ids(spelling)) and -1 not in ids:
                 return Term(text, "words", ids, NOWHERE, spelling)
         return Term(text, "unknown", (), NOWHERE, plain)
@@ -120,7 +119,7 @@ class Terms:
     def _as_name(self, text: str, plain: str, uses: int) -> Term | None:
         """The article with this name. Words in use give way only to a commoner title."""
         store = self._store
-        named = store.names.named_by(int(phrases_of([plain], store.analyser)[0][0]))
+        named = store.names.named_by(phrase_key(plain, store.analyser))
         if not len(named) or (uses and len(named) > 1 and "(" not in plain):
             return None
         title = store.articles.titles[named[0]]
@@ -135,7 +134,7 @@ class Terms:
 
     def _respellings(self, text: str, split: list[str]) -> Iterator[tuple[str, int]]:
         """Other ways to write the very same words, and the uses that each needs to be believed."""
-        if (spaced := _HUMP.sub(" ", text)) != text:
+        if (spaced := split_camel_case(text)) != text:
             yield spaced, 1
         if len(split) > 1 and " " not in text.strip():  # "hip-hop" may be written "hiphop"
             yield "".join(split), 1
@@ -150,7 +149,7 @@ class Terms:
 
     def _suggestions(self, text: str) -> tuple[str, ...]:
         """The term with its missing words respelt."""
-        for spelling in (words(text), words(_HUMP.sub(" ", text))):
+        for spelling in (words(text), words(split_camel_case(text))):
             known = [self._store.typed_term(word) >= 0 for word in spelling]
             if 0 < known.count(False) <= _MOST_SUGGESTIONS:
                 options = [
@@ -169,10 +168,4 @@ def page_title(text: str) -> str:
 
 
 def check_term(text: str) -> None:
-    if not isinstance(text, str):
-        raise InputError(f"A term must be text, not {text!r}.")
-    if len(text) > MAX_TERM_CHARACTERS:
-        raise InputError(
-            f"The term {text[:30]!r}... has {len(text):,} characters; the limit is "
-            f"{MAX_TERM_CHARACTERS}. Give long text as the context."
-        )
+    check_string("term", text, MAX_TERM_CHARACTERS, "Give long text as the context.")

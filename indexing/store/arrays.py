@@ -40,8 +40,11 @@ class KeyIndex:
         return self._values[at] if at < len(self._keys) and self._keys[at] == key else -1
 
     def values_of(self, key: int) -> Array:
+        return self.values[self.rows_of(key)]
+
+    def rows_of(self, key: int) -> slice:
         first = bisect_left(self._keys, key)
-        return self.values[first : bisect_right(self._keys, key, first)]
+        return slice(first, bisect_right(self._keys, key, first))
 
     def find_all(self, keys: Array) -> Array:
         if not len(self.keys):

@@ -151,6 +151,10 @@ def phrases_of(texts: Sequence[str], analyser: Analyser) -> tuple[Array, Array]:
     return phrase_keys(term_keys, starts_of(lengths)), lengths
 
 
+def phrase_key(text: str, analyser: Analyser) -> int:
+    return int(phrases_of([text], analyser)[0][0])
+
+
 def bare_title(title: str) -> str:
     return _QUALIFIER.sub("", title)
 

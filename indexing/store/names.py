@@ -10,3 +10,7 @@ class Names(Part):
 
     def named_by(self, phrase_key: int) -> Array:
         return self.articles.values_of(phrase_key)
+
+    def kinds_of(self, phrase_key: int) -> Array:
+        """What kind of name it is, for each article of `named_by`."""
+        return self.kinds[self.articles.rows_of(phrase_key)]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from unicodedata import normalize
 
 from indexing.errors import InputError
+from relatedness.checks import check_string
 
 Matcher = Callable[[str, str], float]
 
@@ -28,15 +29,9 @@ class BaseMatcher(ABC):
         """The similarity of two different strings, neither of them blank."""
 
 
-def checked_label(term: str) -> str:
-    if not isinstance(term, str):
-        raise InputError(f"A matcher compares strings, not {term!r}.")
-    if len(term) > MAX_CHARACTERS:
-        raise InputError(
-            f"{term[:30]!r}... has {len(term):,} characters. "
-            f"Matchers compare terms of up to {MAX_CHARACTERS:,}."
-        )
-    return normalize("NFC", term)
+def checked_label(label: str) -> str:
+    check_string("label", label, MAX_CHARACTERS)
+    return normalize("NFC", label)
 
 
 def value_of(matcher: Matcher, a: str, b: str) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 
 from communities.compiled import Array
 from indexing.article import DICTIONARY_IDS
-from indexing.store.articles import NameKind, phrases_of
+from indexing.store.articles import NameKind, phrase_key
 from relatedness.matchers.base import BaseMatcher
 from relatedness.matchers.covering import BITS, Covering, Pieces, sided
 from relatedness.matchers.labels import label_words, plain
@@ -90,12 +90,11 @@ class Aliases(Covering):
 
     def pieces(self, label: str) -> Pieces:
         store = self.relatedness.store
-        key = int(phrases_of([label], store.analyser)[0][0])
+        key = phrase_key(label, store.analyser)
         named = store.names.named_by(key).tolist()
         if not named:
             return Pieces(BITS, {}, {})
-        first = store.names.articles.keys.searchsorted(store.names.articles.keys.dtype.type(key))
-        kinds = store.names.kinds[first : first + len(named)].tolist()
+        kinds = store.names.kinds_of(key).tolist()
         # A wiki redirects versions to their product, so both labels must have the same numbers.
         numbers = re.findall(r"\d+", label)
         if kinds[0] == NameKind.TITLE:

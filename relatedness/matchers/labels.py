@@ -2,14 +2,12 @@
 
 import re
 from functools import lru_cache
-from unicodedata import normalize
 
-from indexing.analyser import analyser_for, normalise
+from indexing.analyser import analyser_for, normalise, split_camel_case, without_accents
 from relatedness.terms import page_title
 
 remembered = lru_cache(maxsize=50_000)
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SEPARATOR = re.compile(
     r"""[\s_,:;/\\()\[\]{}"“”«»!?|&\-\u2010-\u2015]+
     | (?<!\d)\. | \.(?!\d)                  # but 2.7 is one word
@@ -17,7 +15,6 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
-_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _BRITISH = [
     (re.compile(pattern), american)
     for pattern, american in [
@@ -39,7 +36,7 @@ def label_words(label: str) -> list[str]:
     >>> label_words("hasXMLParser_for-C++")
     ['has', 'xml', 'parser', 'for', 'c++']
     """
-    text = _HUMP.sub(" ", normalise(page_title(label))).casefold().replace("'", "")
+    text = split_camel_case(normalise(page_title(label))).casefold().replace("'", "")
     return _SEPARATOR.sub(" ", text).split()
 
 
@@ -47,7 +44,7 @@ def label_words(label: str) -> list[str]:
 def plain(word: str) -> str:
     """An English word in the singular and in American spelling, without accents."""
     if not word.isascii():
-        word = _ACCENT.sub("", normalize("NFD", word))
+        word = without_accents(word)
     word = _singular(word)
     for pattern, american in _BRITISH:
         word = pattern.sub(american, word)

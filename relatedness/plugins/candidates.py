@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from indexing.formats.ontology import Entity
-from indexing.store.articles import bare_title, phrases_of
+from indexing.store.articles import bare_title, phrase_key
 from relatedness.api import Relatedness
 from relatedness.matchers import Vote, default_matcher, label_words, top_k
 from relatedness.terms import MAX_TERM_CHARACTERS
@@ -95,7 +95,7 @@ def _articles(r: Relatedness, name: str, context: str) -> list[_Option]:
 
 def _named(r: Relatedness, name: str) -> list[_Option]:
     store, options = r.store, []
-    key = int(phrases_of([name], store.analyser)[0][0])
+    key = phrase_key(name, store.analyser)
     for number in store.names.named_by(key)[:MAX_CANDIDATES].tolist():
         article = store.articles.article(number)
         names = article.title, bare_title(article.title), *article.aliases

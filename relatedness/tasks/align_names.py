@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexing.errors import InputError
 from indexing.formats.ontology import Entity
-from indexing.store.articles import NameKind, phrases_of
+from indexing.store.articles import NameKind, phrase_key
 from relatedness.matchers import MaSiMe, label_words, top_k
 from relatedness.matchers.base import MAX_CHARACTERS
 
@@ -224,10 +224,9 @@ def _articles_named(names: Sequence[Name], r: "Relatedness") -> Iterator[tuple[i
     for name in names:
         # A wiki redirects versions to their product, so numbers rule a name out.
         if name.entity.kind == "class" and all(map(str.isalpha, name.words)):
-            key = phrases_of([" ".join(label_words(name.text))], r.store.analyser)[0][0]
-            first = index.articles.keys.searchsorted(key)
-            for at, article in enumerate(index.named_by(int(key)).tolist(), first):
-                yield article, int(index.kinds[at]), name
+            key = phrase_key(" ".join(label_words(name.text)), r.store.analyser)
+            named, kinds = index.named_by(key).tolist(), index.kinds_of(key).tolist()
+            yield from ((article, kind, name) for article, kind in zip(named, kinds, strict=True))
 
 
 def _by_text(names: Iterable[Name], without: set[str]) -> dict[Words, dict[str, list[Name]]]:

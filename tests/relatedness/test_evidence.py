@@ -96,10 +96,10 @@ def test_a_long_query_keeps_the_terms_that_the_selection_has(store):
     assert search(store, ISLANDS[-1], None, 5)[0].id == "Page 2-7"
 
 
-@pytest.mark.parametrize(("query", "k"), [(None, 1), ("x" * 1_000_001, 1), ("x", 0)], ids=type)
-def test_bad_input(store, query, k):
+@pytest.mark.parametrize("query", [None, "x" * 1_000_001], ids=type)
+def test_bad_input(store, query):
     with pytest.raises(InputError):
-        search(store, query, None, k)
+        search(store, query, None, 1)
 
 
 def test_passages_mark_phrases_inflections_and_accents(store):
