@@ -19,11 +19,13 @@ def build(
     """Build a store from paths, presets and SPARQL endpoints, and return the build id."""
     from indexing import pipeline
     from relatedness.api import Relatedness
+    from relatedness.first_build import compiling_the_rest
 
     root, config = _located(store, config)
-    build_id = pipeline.build(_listed(sources), root, config, replace)
-    with Relatedness.open(root, "table", config=config) as built:
-        built.warm_up()
+    with compiling_the_rest():
+        build_id = pipeline.build(_listed(sources), root, config, replace)
+        with Relatedness.open(root, "table", config=config) as built:
+            built.warm_up()
     return build_id
 
 
