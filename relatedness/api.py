@@ -1,7 +1,9 @@
 """The front door: the command, the service and the matchers all call this."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from numbers import Real
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,8 +22,8 @@ from relatedness.bigrams import bigrams
 from relatedness.checks import Contexts, Pair, checked_number
 from relatedness.coherence import coherences
 from relatedness.config import Config, default_store, load_config
-from relatedness.context import Context, Reading, Selection, Selector, texts_of
-from relatedness.counting import counts_of_pair
+from relatedness.context import Context, Reading, Selection, Selector
+from relatedness.counting import counts_of_pair, counts_of_pairs
 from relatedness.info import describe
 from relatedness.npmi import npmi, rescale
 from relatedness.related import Nearest
@@ -30,6 +32,7 @@ from relatedness.results import (
     Coherence,
     CommunityDetail,
     CommunitySummary,
+    Counts,
     Explanation,
     Related,
     Resolution,
@@ -39,6 +42,8 @@ from relatedness.results import (
 from relatedness.scoring import Scorer
 from relatedness.stores import build
 from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, page_title
+
+_PAIRS_AT_ONCE, _WORTH_A_BATCH = 50_000, 100
 
 
 class Relatedness:
@@ -106,13 +111,24 @@ class Relatedness:
     ) -> Iterator[Score]:
         """`score` for a stream of pairs."""
         window = self._window(window)
-        last, reading, selection = texts_of(None), self._no_context, self._selector.everything
-        for (a, b), texts in checks.with_contexts(pairs, contexts):
-            if texts != last:
-                last, reading = texts, self._read(texts)
-                selection = self._selector.select(reading)
-            first, second = self._terms.find(a), self._terms.find(b)
-            yield self._score(first, second, reading, selection, window, scale)
+        for texts, run in groupby(checks.with_contexts(pairs, contexts), itemgetter(1)):
+            reading = self._read(texts if any(texts) else None)
+            selection = self._selector.select(reading)
+            while chunk := [text for pair, _ in islice(run, _PAIRS_AT_ONCE) for text in pair]:
+                terms, numbers = self._terms.find_all(chunk)
+                left, right = numbers[0::2].copy(), numbers[1::2].copy()
+                if len(left) < _WORTH_A_BATCH:
+                    for a, b in zip(left.tolist(), right.tolist(), strict=True):
+                        yield self._score(terms[a], terms[b], reading, selection, window, scale)
+                    continue
+                resolved = [self._terms.describe(term) for term in terms]
+                scores = self._batches.values(terms, left, right, reading, "score", window)
+                counts = counts_of_pairs(terms, left, right, selection, window)
+                windows = int(selection.windows[window])
+                columns = (column.tolist() for column in (left, right, scores, *counts))
+                for a, b, score, *own in zip(*columns, strict=True):
+                    found = resolved[a], resolved[b]
+                    yield _result(found, score, Counts(windows, *own), selection, scale)
 
     def score_pairs(
         self,
@@ -232,22 +248,12 @@ class Relatedness:
         scale: tuple[float, float] | None,
     ) -> Score:
         score = counts = None
-        unknown: tuple[str, ...] = ()
-        if a.how == "unknown" or b.how == "unknown":
-            unknown = tuple({term.text: 0 for term in (a, b) if term.how == "unknown"})
-        else:
+        if a.how != "unknown" and b.how != "unknown":
             score, counts = self._scorer.one(a, b, reading, window)
         if counts is None or selection is not self._selector.everything:
             counts = counts_of_pair(a, b, selection, window)
-        value = npmi(*counts, 0.0) if counts.a and counts.b else None
-        status: Status = "ok" if counts.both else "never_together"
-        if value is None:
-            status = "unknown" if unknown else "not_in_context"
-        value = rescale(value, scale) if scale else value
-        terms = self._terms.describe(a), self._terms.describe(b)
-        return Score(
-            a.text, b.text, score, value, status, counts, selection.communities, unknown, terms
-        )
+        resolved = self._terms.describe(a), self._terms.describe(b)
+        return _result(resolved, score, counts, selection, scale)
 
     def warm_up(self) -> None:
         """Run each kernel once, so that later processes find it in numba's cache."""
@@ -261,6 +267,28 @@ class Relatedness:
         self.score_pairs([(word, word + " " * size) for size in range(20)])
         self.related(word)
         evidence.passages(self.store, self._terms.find(word), self._terms.find(""), None, 2, 1)
+
+
+def _result(
+    terms: tuple[Resolution, Resolution],
+    score: float | None,
+    counts: Counts,
+    selection: Selection,
+    scale: tuple[float, float] | None,
+) -> Score:
+    a, b = terms
+    value = npmi(*counts, 0.0) if counts.a and counts.b else None
+    status: Status = (
+        "ok" if counts.both else "not_in_context" if value is None else "never_together"
+    )
+    unknown: tuple[str, ...] = ()
+    if a.how == "unknown" or b.how == "unknown":
+        unknown = tuple({term.text: 0 for term in terms if term.how == "unknown"})
+        score, status = None, "unknown"
+    value = rescale(value, scale) if scale else value
+    return Score(
+        a.text, b.text, score, value, status, counts, selection.communities, unknown, terms
+    )
 
 
 def _given(store: str | Path | None, engine: str | None) -> dict[str, Any]:
