@@ -43,7 +43,7 @@ from relatedness.scoring import Scorer
 from relatedness.stores import build
 from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, page_title
 
-_PAIRS_AT_ONCE, _WORTH_A_BATCH = 50_000, 100
+_PAIRS_SINGLY, _PAIRS_AT_ONCE = 1_000, 50_000
 
 
 class Relatedness:
@@ -114,13 +114,13 @@ class Relatedness:
         for texts, run in groupby(checks.with_contexts(pairs, contexts), itemgetter(1)):
             reading = self._read(texts if any(texts) else None)
             selection = self._selector.select(reading)
+            # The first pairs go one by one, so that a short or slow stream is answered at once.
+            for (a, b), _ in islice(run, _PAIRS_SINGLY):
+                first, second = self._terms.find(a), self._terms.find(b)
+                yield self._score(first, second, reading, selection, window, scale)
             while chunk := [text for pair, _ in islice(run, _PAIRS_AT_ONCE) for text in pair]:
                 terms, numbers = self._terms.find_all(chunk)
                 left, right = numbers[0::2].copy(), numbers[1::2].copy()
-                if len(left) < _WORTH_A_BATCH:
-                    for a, b in zip(left.tolist(), right.tolist(), strict=True):
-                        yield self._score(terms[a], terms[b], reading, selection, window, scale)
-                    continue
                 resolved = [self._terms.describe(term) for term in terms]
                 scores = self._batches.values(terms, left, right, reading, "score", window)
                 counts = counts_of_pairs(terms, left, right, selection, window)

@@ -141,7 +141,7 @@ def test_linked_communities_lie_near_each_other_on_the_map(starter):
 @pytest.mark.parametrize("context", [None, "python"])
 def test_a_long_stream_equals_its_single_pairs(java, context):
     terms = ["java", "code", "Coffee beans", "beach", "zzz"]
-    pairs = [(a, b) for a in terms for b in terms] * 5
+    pairs = [(a, b) for a in terms for b in terms] * 45
     for pair, result in zip(pairs, java.score_many(pairs, context, scale=(0, 9)), strict=True):
         single = java.score(*pair, context, scale=(0, 9))
         assert result == single._replace(score=pytest.approx(single.score, abs=1e-6))
