@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from indexing.errors import InputError
 
+_SEPARATORS = "\t;,|"
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SAMPLE_LINES = 100
 MAX_CELL_CHARACTERS = 16_000_000
@@ -33,7 +34,7 @@ class Reading(NamedTuple):
     lines: Iterator[Line]
 
 
-def readings(source: str | Path, separators: str) -> list[Reading]:
+def readings(source: str | Path, separators: str = _SEPARATORS) -> list[Reading]:
     """One reading for each visible sheet of a workbook, or each separator of a text file."""
     suffix = Path(source).suffix.lower()
     if suffix in WORKBOOKS:

@@ -46,7 +46,7 @@ def read_items(source: str | Path) -> list[str]:
     """From a table's column `item`, a list with one to a line, or a JSON list."""
     if _is_json(source):
         return _read_json(source, lambda value: [_name(value)])
-    ways = [way for way in readings(source, "\t;,|") if way.sample]
+    ways = [way for way in readings(source) if way.sample]
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     headers = [

@@ -99,7 +99,7 @@ def _opening(text: str) -> str:
 
 def _columns(path: Path) -> Columns:
     """What the table calls its text, id and title. With no header, any table would pass as text."""
-    lines = [line for way in readings(path, "\t;,|") for line in way.sample]
+    lines = [line for way in readings(path) for line in way.sample]
     for number, cells in sorted(lines, key=lambda line: line.number):
         header = set(map(plain, cells))
         found = {role: [name for name in row if name in header] for role, row in _HEADINGS.items()}

@@ -20,7 +20,7 @@ _RATINGS = (
 
 def read_terms(source: str) -> list[str]:
     """The column `term` of a table, or else a list down one column or along one line."""
-    ways = [way for way in readings(source, "\t;,|") if way.sample]
+    ways = [way for way in readings(source) if way.sample]
     if Path(source).suffix.lower() not in WORKBOOKS:
         # The separator in use is the one that leaves the least text in the cells.
         ways.sort(key=lambda way: sum(len(cell) for line in way.sample for cell in line.cells))

@@ -97,7 +97,7 @@ def reconciliation(current: Callable[[], Relatedness], vocabulary: Vocabulary | 
 def read_vocabulary(file: Path) -> Vocabulary:
     """An ontology, a table with ids, or a list of labels, each of which is its own id."""
     if file.suffix.lower() in ("", ".csv", ".tsv", ".txt", *WORKBOOKS):
-        lines = (line.cells for way in readings(file, "\t;,|") for line in way.sample)
+        lines = (line.cells for way in readings(file) for line in way.sample)
         if not any(len(cells) > 1 and _BEYOND_A_LIST & set(map(plain, cells)) for cells in lines):
             return Vocabulary([Entity(one, one) for one in read_tags(file)])
     return Vocabulary(read_ontology(file))
