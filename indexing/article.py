@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 DICTIONARY_IDS = "wn:"  # how the ids of a dictionary's entries start
@@ -41,6 +42,8 @@ class Skipped(NamedTuple):
 # Parsing is put off until a worker calls the batch, so a batch must be picklable.
 Batch = Callable[[], Iterable[Article | Redirect | Skipped]]
 BATCH_BYTES = 4_000_000
+WORD_BYTES = 6  # in ordinary text, with its space
+SMALL_BYTES = 2_000_000  # less input than this is done before several workers would pay off
 
 
 @dataclass(frozen=True)
@@ -48,4 +51,5 @@ class Source:
     name: str  # for people: a preset or a file's name
     fingerprint: str  # changes exactly when the content does
     batches: Callable[[], Iterable[Batch]]  # streamed, in a fixed order, about BATCH_BYTES each
+    size: float = field(default=inf, compare=False)  # in bytes, if it is known before reading
     place: str = field(default="", compare=False)  # a hash of the path or name it was found under

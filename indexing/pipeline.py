@@ -1,101 +1,87 @@
 """A build: sources in, a new generation of the store out."""
 
+import dataclasses
 from collections.abc import Sequence
-from dataclasses import replace as changed
 from itertools import chain
 from pathlib import Path
 
 from indexing.analyser import analyser_for
+from indexing.article import SMALL_BYTES, WORD_BYTES
 from indexing.errors import InputError, StoreError
 from indexing.progress import progress
-from indexing.reading import origin_of, read
-from indexing.runner import Runner, digest, running
+from indexing.reading import are_small, read
+from indexing.release import digest
+from indexing.runner import Runner, running
 from indexing.settings import BuildSettings
-from indexing.sources import open_sources
+from indexing.sources import open_sources, origin_of
 from indexing.sources.stored import stored_sources
-from indexing.stages import analyse, index, profile
+from indexing.stages import index, join, profile
 from indexing.stages.link import write_links
 from indexing.stages.names import write_names
 from indexing.stages.partition import find_communities
 from indexing.store import generations
-from indexing.store.folders import sealed_checksums
-from indexing.store.manifest import Manifest, NewerStoreError, now
+from indexing.store.generations import Parts
+from indexing.store.manifest import Manifest, NewerStoreError
 from indexing.store.partition import Partition
 from indexing.store.reader import Store
 from indexing.store.statistics import write_statistics
-
-Parts = dict[str, list[Path]]  # by role
-
-# An update reads its sources as the build did, unless it is told otherwise.
-_REMEMBERED = {"language", "resolution", "segment_words", "text", "category"}
 
 
 def build(names: Sequence[str], root: Path, settings: BuildSettings, replace: bool = False) -> str:
     """Build the sources with these names (paths or presets), and return the build id."""
     if not names:
         raise InputError("Name at least one source, such as: starter")
-    analyser_for(settings.language).term("a")  # an unknown language fails before any work
+    if settings.language != "en":  # an unknown language fails before any download
+        analyser_for(settings.language).term("a")
     root = root.absolute()
     sources = open_sources(names, settings, root)
     fingerprints = [source.fingerprint for source in sources]
     origin = origin_of(names, sources, root)
-    build_id = digest(fingerprints, settings.recorded())
+    build_id = digest(fingerprints, settings.in_build_id())
     with generations.writing(root):
         last = _last_generation(root, replace)
         if last and not replace:
             _check_same_sources(root, last, origin, fingerprints)
-        with running(root, settings) as runner:
+        with running(root, settings, are_small(sources)) as runner:
             shards, summaries = read(runner, sources, settings.language)
             parts = _index(runner, list(chain(*shards)), settings)
         parent = (last.parent if last.id == build_id else last.id) if last else None
-        remembered = settings.model_dump(include=_REMEMBERED)
-        publish(root, Manifest(build_id, parent, remembered, summaries, origin), parts)
+        manifest = Manifest(build_id, parent, settings.kept(), summaries, origin)
+        generations.publish(root, manifest, parts)
     return build_id
 
 
 def recluster(root: Path, settings: BuildSettings) -> str:
     """Build again from the store's own articles, for fresh communities and profiles."""
-    generations.current_id(root)  # a missing store is not created
-    with generations.writing(root):
+    with generations.changing(root):
         with Store(root) as store:
-            last, settings = store.manifest, inherited(settings, store.manifest)
-            analyser_for(settings.language).term("a")
-            sources = stored_sources(store)
-        with running(store.root, settings) as runner:
+            last, sources = store.manifest, stored_sources(store)
+            small = store.partition.words.sum() * WORD_BYTES <= SMALL_BYTES
+        settings = settings.inheriting(last.settings)
+        generations.check_sound(root, last, ["articles", "lucene"])
+        with running(store.root, settings, small) as runner:
+            analyser_for(settings.language).term("a")  # its dictionary loads as a worker starts
             shards, summaries = read(runner, list(sources.values()), settings.language)
             parts = _index(runner, list(chain(*shards)), settings)
-        manifest = changed(
+        manifest = dataclasses.replace(
             last,
-            id=digest(last.id, settings.recorded()),
+            id=digest(last.id, settings.in_build_id()),
             parent=last.id,
-            settings=settings.model_dump(include=_REMEMBERED),
+            settings=settings.kept(),
             sources=[
                 last.sources[number] | {"articles": summary["articles"]}
                 for number, summary in zip(sources, summaries, strict=True)
             ],
             changed=0,
         )
-        publish(root, manifest, parts)
+        generations.publish(root, manifest, parts)
     return manifest.id
-
-
-def inherited(settings: BuildSettings, last: Manifest) -> BuildSettings:
-    given = settings.model_fields_set
-    return settings.model_copy(
-        update={name: value for name, value in last.settings.items() if name not in given}
-    )
 
 
 def by_role(single: Sequence[Path], segments: list[Path], lucene: list[Path]) -> Parts:
     """The role of a single part is the kind in its folder's name, <kind>-<hash>."""
     parts = {part.name.partition("-")[0]: [part] for part in single}
     return parts | {"segments": segments, "lucene": lucene}
-
-
-def publish(root: Path, manifest: Manifest, parts: Parts) -> None:
-    names = {role: [part.name for part in group] for role, group in parts.items()}
-    checksums = {part.name: sealed_checksums(part) for part in chain(*parts.values())}
-    generations.publish(root, changed(manifest, created=now(), parts=names, checksums=checksums))
 
 
 def _check_same_sources(root: Path, last: Manifest, origin: str, fingerprints: list[str]) -> None:
@@ -122,9 +108,9 @@ def _last_generation(root: Path, replace: bool) -> Manifest | None:
 def _index(runner: Runner, shards: list[Path], settings: BuildSettings) -> Parts:
     language = settings.language
     with progress("Linking articles"):
-        vocabulary = runner.run("vocabulary", analyse.join_vocabulary, shards)
-        articles = runner.run("articles", analyse.join_articles, shards)
-        text = runner.run("text", analyse.join_text, shards, vocabulary)
+        vocabulary = runner.run("vocabulary", join.join_vocabulary, shards)
+        articles = runner.run("articles", join.join_articles, shards)
+        text = runner.run("text", join.join_text, shards, vocabulary)
         links = runner.run("links", write_links, articles, text, vocabulary, language)
     with progress("Finding communities"):
         partition = runner.run("partition", find_communities, links, articles, settings.resolution)

@@ -11,7 +11,8 @@ import numpy as np
 from communities.compiled import Array
 from indexing.errors import InputError
 from indexing.progress import note
-from indexing.stages.analyse import Revision, Shard
+from indexing.stages.analyse import Shard
+from indexing.stages.join import Revision
 from indexing.store.arrays import joined
 from indexing.store.reader import Store
 

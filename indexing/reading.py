@@ -9,11 +9,10 @@ from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-from indexing.article import Source
+from indexing.article import SMALL_BYTES, Source
 from indexing.errors import InputError
 from indexing.progress import note, progress
-from indexing.runner import Runner, digest
-from indexing.sources import is_source_path
+from indexing.runner import Runner
 from indexing.stages.analyse import SKIPPED, Shard, write_shard
 
 _PLACES_SHOWN = 5
@@ -24,31 +23,28 @@ def read(
 ) -> tuple[list[list[Path]], list[dict[str, Any]]]:
     """Each source's shards, and its entry for the manifest. What `base` holds is left out."""
     shards, summaries = [], []
+    small = are_small(sources)
     for number, source in enumerate(sources):
-        inputs = number, language, base
-        tasks = (
-            runner.submit(
-                "shard",
-                write_shard,
-                batch,
-                *inputs,
-                # The batch counts too, since a file may change while it is read.
-                key=[source.fingerprint, place, xxh3_64_hexdigest(pickle.dumps(batch)), *inputs],
-            )
-            for place, batch in enumerate(source.batches())
-        )
         with progress(f"Reading {source.name}"):
-            shards.append(list(runner.in_order(tasks)))
+            shards.append(_shards(runner, source, small, number, language, base))
         summaries.append(_summarise(source, shards[-1]))
     return shards, summaries
 
 
-def origin_of(names: Sequence[str], sources: Sequence[Source], store: Path) -> str:
-    """A hash of where the sources are, whatever they hold today."""
-    places = [
-        str(path.resolve()) if is_source_path(path := Path(name), store) else name for name in names
-    ]
-    return digest(sorted(places), [source.fingerprint for source in sources if "-" in names])
+def are_small(sources: Sequence[Source]) -> bool:
+    return sum(source.size for source in sources) <= SMALL_BYTES
+
+
+def _shards(runner: Runner, source: Source, here: bool, *inputs: object) -> list[Path]:
+    # The batch counts too, since a file may change while it is read.
+    keyed = (
+        (batch, [source.fingerprint, number, xxh3_64_hexdigest(pickle.dumps(batch)), *inputs])
+        for number, batch in enumerate(source.batches())
+    )
+    if here:
+        return [runner.run("shard", write_shard, batch, *inputs, key=key) for batch, key in keyed]
+    tasks = (runner.submit("shard", write_shard, batch, *inputs, key=key) for batch, key in keyed)
+    return list(runner.in_order(tasks))
 
 
 def _summarise(source: Source, shards: Sequence[Path]) -> dict[str, Any]:

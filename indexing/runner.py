@@ -1,6 +1,5 @@
 """Runs stages, here or on an executor, each into a folder named by the hash of its inputs."""
 
-import json
 import logging
 import os
 import signal
@@ -12,21 +11,21 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from xxhash import xxh3_64_hexdigest
+from typing import TYPE_CHECKING, Any
 
 from communities.compiled import CORES
-from indexing import analyser
 from indexing.errors import InputError, RelatednessError
-from indexing.settings import BuildSettings
+from indexing.release import digest
+from indexing.stages.index import rehearse
 from indexing.store.folders import draft_folder, make_folder
-from indexing.store.manifest import FORMAT_VERSION
+
+if TYPE_CHECKING:  # workers import this module, and need no pydantic
+    from indexing.settings import BuildSettings
 
 Stage = Callable[..., None]  # takes the folder to fill, then its inputs
 
 # These are needed only until the build is published.
-_TEMPORARY = {"shard", "text", "links"}
+_TEMPORARY = {"shard", "text", "links", "rehearsal"}
 # loky would take Java's heap and the mapped files for a leak, and keep restarting its workers.
 _WORKER_VARIABLES = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _CONNECT_SECONDS = 10
@@ -34,21 +33,16 @@ _FIRST_WORKER_SECONDS = 120
 _RESUME = "Run the command again: it resumes from the last finished stage."
 
 
-def digest(*inputs: object) -> str:
-    """A folder counts by its name alone, so that a store may move."""
-    versioned = [FORMAT_VERSION, analyser.VERSION, inputs]
-    return xxh3_64_hexdigest(json.dumps(versioned, default=lambda path: path.name).encode())
-
-
 class Runner:
     def __init__(self, root: Path, executor: Executor, workers: int) -> None:
         self._root, self._executor, self._workers = root, executor, workers
 
-    def run(self, kind: str, stage: Stage, *inputs: Any) -> Path:
-        return make_folder(self._target(kind, inputs), self._root / "work", stage, *inputs)
+    def run(self, kind: str, stage: Stage, *inputs: Any, key: object = None) -> Path:
+        """In this process. `key` stands for inputs that cannot be hashed."""
+        return make_folder(self._target(kind, key or inputs), self._root / "work", stage, *inputs)
 
     def submit(self, kind: str, stage: Stage, *inputs: Any, key: object = None) -> Future[Path]:
-        """`key` stands for inputs that cannot be hashed."""
+        """The same in a worker."""
         target = self._target(kind, key or inputs)
         # Given the inputs as arguments, Dask would search them for tasks of its own.
         task = partial(make_folder, target, self._root / "work", stage, *inputs)
@@ -67,11 +61,15 @@ class Runner:
         return self._root / ("work" if kind in _TEMPORARY else "parts") / f"{kind}-{digest(inputs)}"
 
 
-def running(root: Path, settings: BuildSettings) -> AbstractContextManager[Runner]:
+def running(
+    root: Path, settings: "BuildSettings", small: bool = False
+) -> AbstractContextManager[Runner]:
+    """A small job gets one worker, which starts Java while this process does the rest."""
     if settings.scheduler:
         return _on_cluster(root, settings.scheduler)
-    workers = settings.workers or CORES
-    return _in_thread(root) if workers == 1 else _in_processes(root, workers)
+    if (workers := settings.workers or CORES) == 1:
+        return _in_thread(root)
+    return _in_processes(root, 1 if small and not settings.workers else workers)
 
 
 @contextmanager
@@ -91,10 +89,13 @@ def _in_processes(root: Path, workers: int) -> Iterator[Runner]:
         workers, env=_WORKER_VARIABLES, initializer=_end_with, initargs=(os.getpid(),)
     )
     try:
-        yield Runner(root, processes, workers)
+        runner = Runner(root, processes, workers)
+        if workers == 1:
+            runner.submit("rehearsal", rehearse)
+        yield runner
     except BrokenExecutor as error:
         raise RelatednessError(
-            f"A worker process died. If memory ran out, lower --workers from {workers}. {_RESUME}"
+            f"A worker process died. If memory ran out, lower --workers. {_RESUME}"
         ) from error
     finally:
         processes.shutdown(kill_workers=True)

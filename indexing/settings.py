@@ -1,11 +1,13 @@
 """Settings of a build."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+# What a manifest keeps, so that an update reads its sources as the build did.
+_KEPT = {"language", "resolution", "segment_words", "text", "category"}
 # The others either reach the build id through a source's fingerprint, or leave the store the same.
-_RECORDED = {"language", "resolution", "segment_words"}
+_IN_BUILD_ID = {"language", "resolution", "segment_words"}
 
 
 class BuildSettings(BaseModel):
@@ -21,5 +23,13 @@ class BuildSettings(BaseModel):
     wikimedia_url: str = "https://dumps.wikimedia.org"
     dbpedia_url: str = "https://databus.dbpedia.org"
 
-    def recorded(self) -> dict[str, object]:
-        return self.model_dump(include=_RECORDED)
+    def kept(self) -> dict[str, Any]:
+        return self.model_dump(include=_KEPT)
+
+    def in_build_id(self) -> dict[str, Any]:
+        return self.model_dump(include=_IN_BUILD_ID)
+
+    def inheriting(self, kept: dict[str, Any]) -> Self:
+        """With a store's own settings in place of those that were not given."""
+        given = self.model_fields_set
+        return self.model_copy(update={name: kept[name] for name in kept.keys() - given})

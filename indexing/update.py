@@ -1,7 +1,7 @@
 """An update: add, replace and remove articles, and share the rest with the last generation."""
 
 from collections.abc import Sequence
-from dataclasses import replace as changed
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -9,18 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from indexing.errors import InputError
-from indexing.pipeline import Parts, by_role, inherited, publish
+from indexing.pipeline import by_role
 from indexing.plan import Plan
 from indexing.progress import progress
-from indexing.reading import origin_of, read
-from indexing.runner import Runner, digest, running
+from indexing.reading import are_small, read
+from indexing.release import digest
+from indexing.runner import Runner, running
 from indexing.settings import BuildSettings
-from indexing.sources import open_sources
-from indexing.stages import analyse, index, profile
-from indexing.stages.analyse import Revision
+from indexing.sources import open_sources, origin_hash, origin_of
+from indexing.stages import index, join, profile
+from indexing.stages.join import Revision
 from indexing.stages.names import write_names
 from indexing.stages.place import place_articles
 from indexing.store import generations
+from indexing.store.generations import Parts
 from indexing.store.partition import Partition
 from indexing.store.reader import Store
 from indexing.store.statistics import write_statistics
@@ -44,35 +46,37 @@ def update(
 ) -> Update:
     if not names and (sync or not delete):
         raise InputError("Name a source to update from, or an article to --delete.")
-    generations.current_id(root)  # a missing store is not created
-    with generations.writing(root), Store(root) as store:
+    with generations.changing(root), Store(root) as store:
         last = store.manifest
-        settings = inherited(settings, last)
+        settings = settings.inheriting(last.settings)
         if settings.language != store.analyser.language:
             raise InputError(
                 f"The store's language is {store.analyser.language!r}, not {settings.language!r}. "
                 "To change it, build the store again with --language."
             )
         sources = open_sources(names, settings, store.root) if names else []
-        with running(store.root, settings) as runner:
+        with running(store.root, settings, are_small(sources)) as runner:
             shards, summaries = read(runner, sources, settings.language, store.articles.folder)
             plan = Plan(store, shards, summaries, delete, sync, force)
             if plan.is_empty:
                 return Update(last.id, 0, 0, 0, plan.unchanged)
+            generations.check_sound(store.root, last)
             with progress("Updating the indexes"):
                 parts = _apply(runner, store, list(chain(*shards)), plan.revision, settings)
         origin = origin_of(names, sources, store.root)
-        manifest = changed(
+        if delete or origin != last.origin:
+            # A build from the first sources alone would now lose something, so it needs --replace.
+            origin = origin_hash(last.origin, origin)
+        manifest = replace(
             last,
             id=digest(last.id, [part.name for part in parts["articles"]]),
             parent=last.id,
             sources=plan.sources,
-            # A build from the first sources alone would now lose something, so it needs --replace.
-            origin=origin if origin == last.origin and not delete else digest(last.origin, origin),
+            origin=origin,
             changed=last.changed + plan.added + plan.replaced + plan.removed,
         )
         store.close()
-        publish(store.root, manifest, parts)
+        generations.publish(store.root, manifest, parts)
     return Update(manifest.id, plan.added, plan.replaced, plan.removed, plan.unchanged)
 
 
@@ -82,9 +86,9 @@ def _apply(
     old, first = store.partition, len(store.articles.ids)
     vocabulary = store.vocabulary.folder
     if shards:
-        vocabulary = runner.run("vocabulary", analyse.join_vocabulary, shards, vocabulary)
-    articles = runner.run("articles", analyse.join_articles, shards, revision)
-    text = runner.run("text", analyse.join_text, shards, vocabulary, first)
+        vocabulary = runner.run("vocabulary", join.join_vocabulary, shards, vocabulary)
+    articles = runner.run("articles", join.join_articles, shards, revision)
+    text = runner.run("text", join.join_text, shards, vocabulary, first)
     partition = runner.run(
         "partition", place_articles, articles, text, vocabulary, old.folder, store.statistics.folder
     )

@@ -83,11 +83,9 @@ class Wiki:
         ambiguous = "__DISAMBIG__" in markup or any(
             map(is_disambiguation, set(_TEMPLATE_NAME.findall(markup)))
         )
-        text = self._plain(_lead(markup)) if lead_only else ""
+        text = self._plain(_lead(markup) if lead_only else markup)
         if lead_only and not text:  # the page opens with a heading
             text = self._plain(_HEADING.sub("", markup)).partition("\n")[0]
-        elif not lead_only:
-            text = self._plain(markup)
         return Page(text, links, list(dict.fromkeys(categories)), ambiguous)
 
     def title(self, written: str) -> str:

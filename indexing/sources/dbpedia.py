@@ -25,11 +25,11 @@ from indexing.article import (
     Skipped,
     Source,
 )
-from indexing.download import cache_folder, download, new_client
+from indexing.download import cache_folder, download, new_client, reason_of
 from indexing.errors import InputError, RelatednessError
 from indexing.formats.rdf import read_triples
 from indexing.settings import BuildSettings
-from indexing.sources.files import fingerprint, reading
+from indexing.sources.files import file_errors, fingerprint, size_of
 
 
 class Kind(IntEnum):
@@ -115,7 +115,7 @@ def open_files(paths: Sequence[Path], name: str, settings: BuildSettings) -> Sou
                 )
             yield from joined(database)
 
-    return Source(name, "+".join(sorted(files)), batches)
+    return Source(name, "+".join(sorted(files)), batches, size_of(paths))
 
 
 def open_preset(settings: BuildSettings) -> Source:
@@ -197,10 +197,8 @@ def _fetch(server: str, file: str) -> Path:
                     download(client, f"{url}/{listed}", path, part.sha256sum.lower())
                     return path
             reason = "the server does not list it"
-        except httpx2.HTTPStatusError as error:  # its own message may quote a password
-            reason = f"the server answered {error.response.status_code}"
         except (httpx2.HTTPError, httpx2.InvalidURL, msgspec.DecodeError) as error:
-            reason = f"its release's description cannot be read ({error})"
+            reason = f"its release's description cannot be read ({reason_of(error)})"
     raise RelatednessError(
         f"Cannot download {name}: {reason}. Check the network, --language and the setting "
         f"dbpedia_url, or copy the file into {path.parent}."
@@ -220,7 +218,7 @@ def _scratch_space() -> Iterator[None]:
 def _facts(paths: Sequence[Path], language: str) -> Iterator[Fact]:
     kinds = {NamedNode(predicate): kind for predicate, kind in PREDICATES.items()}
     for path in paths:
-        with reading(str(path)):
+        with file_errors(str(path)):
             for triple in read_triples(path):
                 if isinstance(triple, Skipped):
                     yield triple.place, Kind.SKIPPED, triple.reason

@@ -14,7 +14,7 @@ from indexing.errors import InputError
 from indexing.formats import markdown
 from indexing.formats.rows import WORKBOOKS, label, readings
 from indexing.formats.tables import Columns, plain, read_table
-from indexing.sources.files import fingerprint, in_batches, reading
+from indexing.sources.files import file_errors, fingerprint, in_batches, size_of
 
 SUFFIXES = (".txt", ".text", *markdown.SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOKS)
@@ -40,7 +40,7 @@ def open_documents(paths: Sequence[Path], folder: Path, name: str) -> Source:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{label(path)} is over {MAX_FILE_BYTES:,} bytes long. Split it.")
     ids = xxh3_64_hexdigest("\0".join(identifier for identifier, _ in files).encode())
-    return Source(name, fingerprint(paths) + ids, partial(_file_batches, files))
+    return Source(name, fingerprint(paths) + ids, partial(_file_batches, files), size_of(paths))
 
 
 def open_table(path: Path) -> Source:
@@ -50,7 +50,8 @@ def open_table(path: Path) -> Source:
             f"{label(path)} has no column of text. Start it with a header that names one "
             "'text', and perhaps others 'id' and 'title'."
         )
-    return Source(path.name, fingerprint([path]), partial(_row_batches, path.absolute(), columns))
+    batches = partial(_row_batches, path.absolute(), columns)
+    return Source(path.name, fingerprint([path]), batches, size_of([path]))
 
 
 def has_text_column(path: Path) -> bool:
@@ -63,7 +64,7 @@ def _file_batches(files: list[tuple[str, Path]]) -> Iterator[Batch]:
 
 
 def _content(path: Path) -> bytes:
-    with reading(str(path)):
+    with file_errors(str(path)):
         return path.read_bytes()
 
 

@@ -19,13 +19,17 @@ def fingerprint(paths: Iterable[Path]) -> str:
     """A hash of these files' content, in this order, wherever they lie."""
     whole = xxhash.xxh3_128()
     for path in paths:
-        with reading(str(path)), path.open("rb") as file:
+        with file_errors(str(path)), path.open("rb") as file:
             whole.update(hashlib.file_digest(file, xxhash.xxh3_128).digest())
     return whole.hexdigest()
 
 
+def size_of(paths: Iterable[Path]) -> int:
+    return sum(path.stat().st_size for path in paths)
+
+
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def file_errors(name: str) -> Iterator[None]:
     """Turn a failure to read or decompress the named file into a message for the user."""
     try:
         yield
@@ -44,13 +48,13 @@ def reading(name: str) -> Iterator[None]:
 def in_batches(
     parse: Callable[[list[Piece]], Iterable[Article | Skipped]],
     pieces: Iterable[Piece],
-    size_of: Callable[[Piece], int],
+    bytes_in: Callable[[Piece], int],
 ) -> Iterator[Batch]:
     """Gather pieces of input, for a worker to parse, until they fill a batch."""
     gathered, size = [], 0
     for piece in pieces:
         gathered.append(piece)
-        size += size_of(piece)
+        size += bytes_in(piece)
         if size >= BATCH_BYTES:
             yield partial(parse, gathered)
             gathered, size = [], 0

@@ -18,7 +18,7 @@ from xopen import xopen
 
 from indexing.article import BATCH_BYTES, Article, Batch, Link, Skipped, Source
 from indexing.errors import InputError
-from indexing.sources.files import fingerprint, in_batches, reading
+from indexing.sources.files import file_errors, fingerprint, in_batches, size_of
 
 MAX_LINE_BYTES = 64_000_000
 
@@ -43,7 +43,7 @@ def is_jsonl(path: Path) -> bool:
 
 def open_files(paths: Sequence[Path], name: str) -> Source:
     files = {str(path): path.absolute() for path in paths}
-    return Source(name, fingerprint(paths), partial(_batches, files))
+    return Source(name, fingerprint(paths), partial(_batches, files), size_of(paths))
 
 
 def open_stream(name: str) -> Source:
@@ -63,7 +63,7 @@ def _spooled(name: str, stream: BinaryIO) -> Source:
         except BaseException:
             path.unlink()
             raise
-    source = Source(name, fingerprint([path]), partial(_batches, {name: path}))
+    source = Source(name, fingerprint([path]), partial(_batches, {name: path}), size_of([path]))
     weakref.finalize(source.batches, path.unlink, missing_ok=True)
     return source
 
@@ -81,7 +81,7 @@ def _batches(files: dict[str, Path]) -> Iterator[Batch]:
 
 def _blocks(name: str, path: Path) -> Iterator[_Block]:
     line = 1
-    with reading(name), xopen(path, "rb", threads=0) as file:
+    with file_errors(name), xopen(path, "rb", threads=0) as file:
         while lines := file.read(BATCH_BYTES):
             lines += file.readline(MAX_LINE_BYTES)
             if line == 1:

@@ -12,7 +12,7 @@ from xopen import xopen
 from indexing.article import BATCH_BYTES, Article, Batch, Redirect, Skipped, Source
 from indexing.errors import InputError
 from indexing.formats.wikitext import MAX_NESTING, Wiki
-from indexing.sources.files import fingerprint, reading
+from indexing.sources.files import file_errors, fingerprint, size_of
 
 MAX_PAGE_BYTES = 256_000_000
 
@@ -22,16 +22,14 @@ _REDIRECT = re.compile(r"\s*#(\w+)\s*:?\s*\[\[([^\[\]|]*)")
 
 def is_dump(path: Path) -> bool:
     """Whether this file, compressed or not, starts as a dump does."""
-    if not path.is_file():
-        return False
-    with reading(str(path)), xopen(path, "rb", threads=0) as file:
+    with file_errors(str(path)), xopen(path, "rb", threads=0) as file:
         return bool(_START.match(file.read(4096)))
 
 
 def open_dump(paths: Sequence[Path], name: str, text: Literal["abstract", "full"]) -> Source:
     """Open one dump, which may come in parts."""
     batches = partial(_batches, [path.absolute() for path in paths], text == "abstract")
-    return Source(name, f"{fingerprint(paths)}-{text}", batches)
+    return Source(name, f"{fingerprint(paths)}-{text}", batches, size_of(paths))
 
 
 def default_text(names: Iterable[str]) -> Literal["abstract", "full"]:
@@ -50,7 +48,7 @@ def _batches(paths: list[Path], lead_only: bool) -> Iterator[Batch]:
 
 def _whole_pages(path: Path) -> Iterator[bytes]:
     """Text in XML has its "<" escaped, so pages can be cut apart without being parsed."""
-    with reading(str(path)), xopen(path, "rb", threads=0) as file:
+    with file_errors(str(path)), xopen(path, "rb", threads=0) as file:
         rest = file.read(4096)
         if not _START.match(rest):
             raise InputError(
@@ -74,7 +72,7 @@ def _whole_pages(path: Path) -> Iterator[bytes]:
 
 
 def _wiki(path: Path, header: bytes) -> Wiki:
-    with reading(str(path)):
+    with file_errors(str(path)):
         site = ElementTree.fromstring(header[header.index(b"<mediawiki") :] + b"</mediawiki>")
         names = site.iterfind(".//{*}namespace")
         namespaces = {name.text: int(name.attrib["key"]) for name in names if name.text}

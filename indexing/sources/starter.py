@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from indexing.article import Article, Source
-from indexing.download import PackageFile, fetch_package
+from indexing.sources.packages import PackageFile, fetch_package
 from indexing.sources.wordnet import wordnet_batches
 
 LEADS = PackageFile(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from indexing.article import Source
-from indexing.download import cache_folder, download, new_client
+from indexing.download import cache_folder, download, new_client, reason_of
 from indexing.errors import InputError, RelatednessError
 from indexing.progress import note
 from indexing.settings import BuildSettings
@@ -44,10 +44,7 @@ def open_preset(name: str, settings: BuildSettings) -> Source:
         try:
             found = None if day and cached else _find(client, server, wiki, day)
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            reason = str(error)
-            # A refusal's own message quotes the address, which may hold a password.
-            if isinstance(error, httpx2.HTTPStatusError):
-                reason = f"the server answered {error.response.status_code}"
+            reason = reason_of(error)
             if not cached:
                 raise RelatednessError(
                     f"Cannot list the dumps of {wiki} ({reason}). Check the network and the "

@@ -1,12 +1,12 @@
-"""Text is analysed once: each batch becomes a shard, and the shards are then joined."""
+"""Text is analysed once: each batch becomes a shard."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, compress, count
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,16 +18,13 @@ from indexing.store.arrays import (
     KeyIndex,
     Part,
     Strings,
-    joined,
     packed_index,
     packed_strings,
     ranges,
-    read_arrays,
     starts_of,
     write_arrays,
 )
 from indexing.store.articles import Articles, digests_of, packed_articles, packed_redirects
-from indexing.store.vocabulary import Vocabulary, write_vocabulary
 
 SKIPPED = "skipped.json"
 
@@ -50,15 +47,6 @@ class Shard(Text, Articles):
     terms: Strings  # of each surface
     unchanged: Array  # the digests of records that were left out, since the store has them
     unchanged_redirects: Array
-
-
-class Revision(NamedTuple):
-    """What an update does to the articles that a store has."""
-
-    base: Path
-    gone: list[int]
-    gone_redirects: list[int]
-    sources: list[int]  # the store's number for each source of the update
 
 
 def write_shard(folder: Path, batch: Batch, source: int, language: str, base: Path | None) -> None:
@@ -125,73 +113,3 @@ def _digests_in(base: Path) -> KeyIndex:
     old = Articles(base)
     live = np.append(old.digests[~old.gone], old.redirect_digests[~old.redirect_gone])
     return KeyIndex(*packed_index("", live).values())
-
-
-def join_vocabulary(folder: Path, shards: Sequence[Path], base: Path | None = None) -> None:
-    write_vocabulary(folder, _new_entries(shards), Vocabulary(base) if base else None)
-
-
-def join_articles(folder: Path, shards: Sequence[Path], revision: Revision | None = None) -> None:
-    parts = [revision.base, *shards] if revision else shards
-    names = [name for name in read_arrays(parts[0]) if _belongs_to(Articles, name)]
-    arrays: dict[str, Any] = {name: joined(parts, name) for name in names}
-    for prefix in ("", "redirect_"):
-        digests, sources = (
-            np.concatenate([np.array(chunk) for chunk in joined(parts, prefix + name)])
-            for name in ("digests", "sources")
-        )
-        old = np.empty(0, bool)
-        if revision:
-            old = np.array(read_arrays(revision.base)[f"{prefix}gone"])
-            old[revision.gone_redirects if prefix else revision.gone] = True
-            sources[len(old) :] = np.array(revision.sources, np.int32)[sources[len(old) :]]
-        copies = np.ones(len(digests) - len(old), bool)
-        copies[np.unique(digests[len(old) :], return_index=True)[1]] = False
-        arrays |= {f"{prefix}sources": sources, f"{prefix}gone": np.append(old, copies)}
-    ids = [id for part in parts for id in Articles(part).ids]
-    write_arrays(folder, arrays | packed_strings("ids", _distinct(ids, arrays["gone"])))
-
-
-def join_text(folder: Path, shards: Sequence[Path], vocabulary: Path, first: int = 0) -> None:
-    """The articles before `first`, which a store holds already, are given no text."""
-    surface_ids = Vocabulary(vocabulary).surface_ids
-    tokens = (
-        surface_ids.find_all(shard.surface_keys).astype(np.int32)[shard.tokens]
-        for shard in map(Shard, shards)
-    )
-    write_arrays(
-        folder,
-        {
-            "texts.utf8": chain([np.empty(0, np.uint8)], joined(shards, "texts.utf8")),
-            "texts.starts": chain([np.zeros(first, np.int64)], joined(shards, "texts.starts")),
-            "starts": chain([np.zeros(first, np.int64)], joined(shards, "starts")),
-            "tokens": chain([np.empty(0, np.int32)], tokens),
-        },
-    )
-
-
-def _belongs_to(part: type[Part], array_name: str) -> bool:
-    return array_name.partition(".")[0] in part.__annotations__
-
-
-def _new_entries(shards: Sequence[Path]) -> Iterator[tuple[str, str]]:
-    seen: set[int] = set()
-    for shard in map(Shard, shards):
-        keys = shard.surface_keys.tolist()
-        yield from (
-            (shard.surfaces[at], shard.terms[at]) for at, key in enumerate(keys) if key not in seen
-        )
-        seen.update(keys)
-
-
-def _distinct(ids: list[str], gone: Array) -> Iterator[str]:
-    """Different articles with one id are all kept: the second becomes "id#2"."""
-    taken, uses = set(compress(ids, ~gone)), Counter[str]()
-    for given, is_gone in zip(ids, gone.tolist(), strict=True):
-        uses[given] += not is_gone
-        if is_gone or uses[given] == 1:
-            yield given
-            continue
-        while f"{given}#{uses[given]}" in taken:
-            uses[given] += 1
-        yield f"{given}#{uses[given]}"

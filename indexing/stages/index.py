@@ -79,6 +79,11 @@ def revise_lucene(
     write_index(folder, added, deleted=np.setdiff1d(before, after).tolist())
 
 
+def rehearse(folder: Path) -> None:
+    """A process's first index takes twenty times as long as the next, while Java loads."""
+    write_index(folder, [Document(0, "word", "word")])
+
+
 def _documents(numbers: Array, text_part: Path, vocabulary: Path) -> Iterator[Document]:
     text, terms = Text(text_part), _terms_by_surface(vocabulary)
     for number in numbers.tolist():

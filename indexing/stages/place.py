@@ -34,7 +34,8 @@ def place_articles(
     links = articles.link_starts[first:] - articles.link_starts[first]
     wanted = articles.link_targets[articles.link_starts[first] :]
     targets = resolve(articles, "keys", owners_of(links) + first, wanted)
-    for number in (first + np.flatnonzero(~articles.gone[first:])).tolist():
+    added = (first + np.flatnonzero(~articles.gone[first:])).tolist()
+    for number in added:
         own = targets[links[number - first] : links[number - first + 1]]
         linked = Counter(community_of[own[own >= 0]].tolist())
         del linked[-1]
@@ -48,7 +49,7 @@ def place_articles(
             community_of[number] = cosines.argmax() if cosines.any() else old.words.argmin()
     community_of[articles.gone] = -1
 
-    successors = {articles.ids[number]: number for number in range(first, count)}
+    successors = {articles.ids[number]: number for number in added}
     central = np.array(old.central)
     for cell in zip(*np.nonzero((central >= 0) & articles.gone[central]), strict=True):
         central[cell] = successors.get(articles.ids[central[cell]], -1)

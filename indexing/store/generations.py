@@ -4,15 +4,27 @@ import errno
 import fcntl
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from communities.compiled import in_threads
 from indexing.errors import InputError, StoreError
-from indexing.store.folders import draft_folder, faults_of, flush, remove_drafts, remove_folder
+from indexing.store.folders import (
+    draft_folder,
+    faults_of,
+    flush,
+    remove_drafts,
+    remove_folder,
+    sealed_checksums,
+)
 from indexing.store.manifest import Manifest, damaged, read_manifest
+
+Parts = dict[str, list[Path]]  # by role
 
 _BUILD_ID = re.compile("[0-9a-f]{16}")
 _PART = re.compile("[a-z]+-[0-9a-f]{16}")
@@ -91,24 +103,33 @@ def writing(root: Path) -> Iterator[None]:
         _sweep(root)
 
 
-def publish(root: Path, manifest: Manifest) -> None:
+def changing(root: Path) -> AbstractContextManager[None]:
+    """`writing`, for a store that must exist. Where there is none, no folders are made."""
+    current_id(root)
+    return writing(root)
+
+
+def publish(root: Path, manifest: Manifest, parts: Parts) -> None:
     """Put a generation in service, and retire all but it, its parent and those being read."""
-    folders = [root / "parts" / part for part in manifest.checksums]
-    files = [
-        root / "parts" / part / name for part, own in manifest.checksums.items() for name in own
-    ]
+    folders = list(chain(*parts.values()))
+    manifest = replace(
+        manifest,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        parts={role: [part.name for part in group] for role, group in parts.items()},
+        checksums={part.name: sealed_checksums(part) for part in folders},
+    )
+    files = [part / name for part in folders for name in manifest.checksums[part.name]]
     in_threads(flush, [*files, *folders, root / "parts"])
     _lock_path(root, manifest.id).touch()
-    _replace(root, f"generations/{manifest.id}.json", manifest.to_json())
-    _replace(root, "CURRENT", manifest.id + "\n")
+    _write_whole(root, f"generations/{manifest.id}.json", manifest.to_json())
+    _write_whole(root, "CURRENT", manifest.id + "\n")
     for build_id in _ids(root, "lock") - {manifest.id, manifest.parent}:
         _retire(root, build_id)
 
 
 def rollback(root: Path) -> str:
     """Put the parent of the current generation in service, and return its id."""
-    current_id(root)  # where there is no store, make no folders
-    with writing(root):
+    with changing(root):
         parent = manifest_of(root, current_id(root)).parent
         if parent is None or parent not in _ids(root, "json"):
             raise StoreError(f"The store {root} has no earlier generation to return to.")
@@ -118,15 +139,24 @@ def rollback(root: Path) -> str:
                 f"Nothing was changed. Restore {root}, or build it again with --replace."
             )
         _lock_path(root, parent).touch()
-        _replace(root, "CURRENT", parent + "\n")
+        _write_whole(root, "CURRENT", parent + "\n")
     return parent
 
 
-def checksum_faults(root: Path, manifest: Manifest) -> list[str]:
+def check_sound(root: Path, manifest: Manifest, roles: Iterable[str] = ()) -> None:
+    """Before parts are made from these. Damage that was copied would get a checksum of its own."""
+    if faults := checksum_faults(root, manifest, roles):
+        raise damaged(root, faults[0])
+
+
+def checksum_faults(root: Path, manifest: Manifest, roles: Iterable[str] = ()) -> list[str]:
+    """Of the parts with these roles, or of all."""
+
     def faults(part: str) -> list[str]:
         return list(faults_of(root / "parts" / part, manifest.checksums[part]))
 
-    return [fault for own in in_threads(faults, manifest.checksums) for fault in own]
+    parts = [part for role in roles or manifest.parts for part in manifest.parts[role]]
+    return list(chain(*in_threads(faults, parts)))
 
 
 @contextmanager
@@ -177,7 +207,7 @@ def _try_lock(file: BinaryIO) -> bool:
     return True
 
 
-def _replace(root: Path, name: str, text: str) -> None:
+def _write_whole(root: Path, name: str, text: str) -> None:
     with draft_folder(root / "work") as draft:
         (file := draft / "text").write_text(text)
         flush(file)

@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from indexing import download
-from indexing.download import PackageFile, fetch_package
 from indexing.errors import RelatednessError
+from indexing.sources import packages
+from indexing.sources.packages import PackageFile, fetch_package
 
 CONTENT = bytes(range(256)) * 400
 FILE = PackageFile("corpus==1.0", "corpus-1.0.tar.gz", hashlib.sha256(CONTENT).hexdigest())
@@ -120,5 +120,5 @@ def test_the_index_named_in_a_settings_file(server, tmp_path, monkeypatch, varia
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv(variable, str(tmp_path / "settings"))
     # Checked first, so that a failure sends no request to a real index.
-    assert [f":{server.server_port}/" in url for url in download._index_urls()] == [True]
+    assert [f":{server.server_port}/" in url for url in packages._index_urls()] == [True]
     assert fetch_package(FILE).read_bytes() == CONTENT

@@ -90,4 +90,3 @@ def test_other_files(path):
     with pytest.raises(InputError, match="not a MediaWiki"):
         read(path, b'{"text": "<mediawiki>"}')
     assert not is_dump(path)
-    assert not is_dump(path.parent)

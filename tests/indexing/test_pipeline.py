@@ -1,10 +1,14 @@
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import relatedness
-from indexing.stages import index
+from communities.compiled import CORES
+from indexing import release
+from indexing.stages import analyse, index
 from indexing.store import generations
 from relatedness import InputError, Relatedness, StoreError
 from tests.conftest import ISLANDS, SOFTWARE, build_store, cliques, write_jsonl
@@ -125,3 +129,31 @@ def test_a_damaged_store_says_so_and_a_build_repairs_it(tmp_path):
 def test_an_unknown_language_is_refused(tmp_path):
     with pytest.raises(InputError, match="'xx'"):
         build_store(tmp_path, cliques(SOFTWARE), language="xx")
+
+
+def test_another_release_reuses_no_stage(tmp_path, monkeypatch):
+    store = build_store(tmp_path, cliques(SOFTWARE))
+    with Relatedness.open(store) as before:
+        # It reads the same bytes as other words, as a mended parser would.
+        monkeypatch.setattr(release, "_release", lambda: ["next"])
+        monkeypatch.setattr(analyse, "normalise", lambda text: text.replace("code", "source"))
+        with Relatedness.open(build_store(tmp_path, cliques(SOFTWARE))) as after:
+            assert after.build_id != before.build_id
+            assert after.score("java", "source").counts == before.score("java", "code").counts
+    assert relatedness.verify(store) == []
+
+
+@pytest.mark.skipif(CORES == 1, reason="on one core there are no workers")
+def test_a_small_build_keeps_java_out_of_its_caller(tmp_path):
+    """Or the caller could not search after a fork."""
+    script = (
+        "import sys, relatedness\n"
+        "relatedness.build(sys.argv[1], sys.argv[2])\n"
+        "relatedness.update(store=sys.argv[2], delete='Page 0-0')\n"
+        "relatedness.recluster(sys.argv[2])\n"
+        "assert 'jnius' not in sys.modules"
+    )
+    source, store = write_jsonl(tmp_path / "a.jsonl", cliques(SOFTWARE)), tmp_path / "store"
+    subprocess.run([sys.executable, "-c", script, source, store], check=True)
+    assert len(Relatedness.open(store).search("java")) == 2
+    assert not list((store / "work").iterdir())

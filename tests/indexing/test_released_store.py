@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import relatedness
+from indexing.sources import origin_of
 from relatedness import Relatedness
 from relatedness.config import load_config
 from tests.conftest import write_jsonl
@@ -77,3 +78,8 @@ def test_it_is_reclustered(store, answers):
                 assert list(r.score(pair["a"], pair["b"], window=10).counts) == pair["counts"]
     relatedness.rollback(store)
     assert_answers(store, answers["updated"])
+
+
+def test_its_sources_are_still_known_as_its_own(tmp_path):
+    """Or a nightly build would ask for --replace after an upgrade."""
+    assert origin_of(["starter"], [], tmp_path) == "1cfcac68843f7ef5"

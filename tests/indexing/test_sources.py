@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 
 from indexing.article import Source
-from indexing.reading import origin_of
 from indexing.settings import BuildSettings
-from indexing.sources import open_sources, wikimedia
+from indexing.sources import open_sources, origin_of, wikimedia
 
 PRESET = Source("the preset", "", list)
 

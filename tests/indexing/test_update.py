@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ import pytest
 import relatedness
 from indexing import pipeline
 from indexing.article import Article, Redirect, Source
-from relatedness import InputError, Relatedness
+from relatedness import InputError, Relatedness, StoreError
 from relatedness.config import load_config
 from relatedness.counting import counts_of_pair
 from tests.conftest import ISLANDS, SOFTWARE, build_store, cliques, write_jsonl
@@ -216,3 +217,55 @@ def test_sync_does_not_take_an_unreadable_file_for_a_deleted_one(tmp_path):
     (folder / "a.md").write_bytes("café".encode("cp1252"))
     with pytest.raises(InputError, match="could not be read"):
         relatedness.update(folder, store, sync=True, config=HERE)
+
+
+def test_reclustering_leaves_redirects_with_their_source(tmp_path):
+    store, wiki = tmp_path / "store", tmp_path / "wiki.xml"
+    page = "<page><title>{}</title><revision><text>{}</text></revision></page>"
+    pages = page.format("Ram", "a ram is a sheep") + page.format("Tup", "#REDIRECT [[Ram]]")
+    wiki.write_text(f"<mediawiki>{pages}</mediawiki>")
+    folder = notes(tmp_path / "notes", a="apple", b="bread")
+    relatedness.build([folder, wiki], store, config=HERE)
+    relatedness.recluster(store, config=HERE)
+    relatedness.update(notes(folder, b="butter"), store, sync=True, config=HERE)
+    assert Relatedness.open(store).resolve("tup").matched == "Ram"
+
+
+@pytest.mark.parametrize(
+    "change", [partial(relatedness.update, delete="Page 0-0"), relatedness.recluster]
+)
+def test_damage_is_not_copied_into_a_new_generation(store, change):
+    file = next(store.glob("parts/articles-*/arrays.bin"))
+    file.write_bytes(file.read_bytes().replace(b"Page 1-1", b"Page 1-9"))
+    with pytest.raises(StoreError, match="does not match its checksum"):
+        change(store=store, config=HERE)
+
+
+def test_a_deleted_article_is_in_no_answer_and_two_reclusterings_erase_it(tmp_path):
+    articles = cliques(SOFTWARE, ISLANDS)
+    for article in articles[:4]:
+        article["links"].append({"target": "Zorblat plan", "anchor": "java"})
+    secret = {"id": "zorblat", "title": "Zorblat plan", "aliases": ["Zorblat code"]}
+    secret |= {"text": "Zorblat plan: java Zorblat code, Zorblat class", "links": ["Page 0-0"]}
+    store = build_store(tmp_path, [*articles, secret])
+
+    def answers(engine):
+        with Relatedness.open(store, engine) as r:
+            yield r.info(), [r.community(one.id) for one in r.communities()]
+            yield r.search("java code plan"), r.search("zorblat"), r.explain("java", "class", k=9)
+            yield r.related("java", k=50), r.explain("python", "code").neighbours
+            yield r.resolve("zorblad").suggestions, r.resolve("zorblat code").matched
+
+    assert all("zorblat" in repr(answer).lower() for answer in answers("table"))
+    update(store, delete="zorblat")
+    for engine in ("table", "lucene"):
+        assert "zorblat" not in repr(list(answers(engine))).lower()
+
+    def on_disk():
+        return any(
+            b"Zorblat code" in file.read_bytes() for file in store.rglob("*") if file.is_file()
+        )
+
+    for still_there in (True, False):
+        relatedness.recluster(store, config=HERE)
+        assert on_disk() == still_there
