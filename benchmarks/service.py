@@ -1,4 +1,4 @@
-"""The service under wrk on loopback: throughput, a large batch, and load across two reloads."""
+"""The service on loopback: each route, throughput, a large batch, and load across two reloads."""
 
 import json
 import random
@@ -29,14 +29,18 @@ ROUNDS = 3
 WITH_EMPTY_ROUTE = """
 import sys
 from relatedness.config import load_config
-from relatedness.service.server import create_app, serve
+from relatedness.service import server
+from relatedness.service.app import create_app
 
 def make_app(current, hosts):
     app = create_app(current, hosts)
     app.add_url_rule("/empty", "empty", lambda: "")
     return app
 
-serve(load_config(port=0, store=sys.argv[4]), make_app)
+server.create_app = make_app
+quick_paths = server._quick_paths  # the empty route gets the same short cut as a score
+server._quick_paths = lambda r: quick_paths(r) | {"/empty"}
+server.serve(load_config(port=0, store=sys.argv[4]))
 """
 NEXT_LINE = """
 local file
@@ -68,6 +72,8 @@ def measure(r, round_seconds=5, load_seconds=120):
             for a, b in pairs(count)
         ]
 
+    with running(r.store.root, "--reconcile") as server:
+        routes(server.url, requests(words, chance))
     with TemporaryDirectory() as name:
         folder = Path(name)
         store = shutil.copytree(r.store.root, folder / "store")
@@ -84,6 +90,64 @@ def measure(r, round_seconds=5, load_seconds=120):
             throughput(load, loads, round_seconds)
             batch(server.url, r, pairs(10_000))
             reloads(server, store, load(paths(PATHS), load_seconds), load_seconds, paragraphs)
+
+
+def requests(words, chance):
+    """For each route, a usual size, and what makes a request of a given size."""
+
+    def some(count):
+        return chance.sample(words, count)
+
+    def text(count):
+        return " ".join(chance.choices(words, k=count))
+
+    def names(count):
+        return [text(chance.randint(1, 2)) for _ in range(count)]
+
+    def entities(count):
+        return [{"id": str(at), "label": name} for at, name in enumerate(names(count))]
+
+    def tree(arcs):
+        return {"label": "root", "arcs": {str(at): name for at, name in enumerate(names(arcs))}}
+
+    def in_context(*terms):
+        return lambda n: dict(zip(terms, some(len(terms)), strict=True), context=text(n))
+
+    def queries(count):
+        asked = {at: {"query": name} for at, name in enumerate(names(count))}
+        return urlencode({"queries": json.dumps(asked)})
+
+    return [
+        ("/v1/score", 100, "words of context", in_context("a", "b")),
+        ("/v1/explain", 100, "words of context", in_context("a", "b")),
+        ("/v1/match", 100, "words of context", in_context("a", "b")),
+        ("/v1/related", 100, "words of context", in_context("term")),
+        ("/v1/search", 100, "words of context", in_context("query")),
+        ("/v1/communities", 100, "words of context", in_context()),
+        ("/v1/score", 10_000, "pairs", lambda n: {"pairs": [some(2) for _ in range(n)]}),
+        ("/v1/matrix", 100, "terms", lambda n: {"terms": some(n)}),
+        ("/v1/bigrams", 1_000, "words", lambda n: {"text": text(n)}),
+        ("/v1/coherence", 1_000, "topics", lambda n: {"topics": [some(10) for _ in range(n)]}),
+        ("/v1/tags", 200, "tags", lambda n: {"tags": names(n)}),
+        ("/v1/align", 100, "entities", lambda n: {"a": entities(n), "b": entities(n)}),
+        ("/v1/trees", 50, "arcs", lambda n: {"a": tree(n), "b": tree(n), "matcher": "default"}),
+        ("/v1/trees", 100, "offers", lambda n: {"a": tree(5), "offers": [*map(tree, [5] * n)]}),
+        ("/service/npmi", 10, "words", lambda n: urlencode({"words": text(n)})),
+        ("/reconcile", 10, "queries", queries),
+    ]
+
+
+def routes(url, listed):
+    def milliseconds(path, asked):
+        body = json.dumps(asked).encode() if isinstance(asked, dict) else None
+        return 1000 * timed(lambda: ask(url, path if body else f"{path}?{asked}", body))[0]
+
+    rows = [
+        [f"`{path}`", f"{size:,} {unit}"]
+        + [milliseconds(path, make(count)) for count in (size, size, 10 * size)]
+        for path, size, unit, make in listed
+    ]
+    table("Milliseconds", ["Route", "Usual size", "First", "Warm", "Ten times the size"], rows)
 
 
 def throughput(load, loads, seconds):
@@ -160,7 +224,9 @@ def ask(url, path, body=None):
     with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
         headers = {"Content-Type": "application/json"}
         connection.request("POST" if body else "GET", path, body, headers)
-        return connection.getresponse().read()
+        response = connection.getresponse()
+        assert response.status == 200, response.read()
+        return response.read()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """From an HTTP request to a route's handler, and back."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,22 +10,17 @@ from urllib.parse import unquote_plus
 import msgspec
 from flask import Flask, Request, Response, request
 from pydantic import ValidationError
-from pydantic_core import from_json
 from werkzeug.exceptions import HTTPException
 
 from indexing.errors import InputError
 from relatedness.api import Relatedness
-from relatedness.results import to_dict
-from relatedness.service.models import MAX_BODY_BYTES
+from relatedness.service.models import MAX_BODY_BYTES, MAX_BODY_MARKS
 from relatedness.service.page import page
 from relatedness.service.palmetto import palmetto_reply
 from relatedness.service.problems import Fault, Refusal, problem, refusal_of
 from relatedness.service.reference import reference
+from relatedness.service.replies import echo, fields_of, json_reply
 from relatedness.service.routes import ROUTES, Route
-
-_MOST_ECHOED_CHARACTERS = 500
-_MOST_ECHOED_ITEMS = 20
-_MOST_FIELDS = 100  # each unknown one would be worded as an error
 
 
 def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = None) -> Flask:
@@ -48,11 +44,16 @@ def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = Non
 
     @app.get("/health")
     def health() -> Response:
-        return _json({"status": "ok", "build_id": current().build_id})
+        return json_reply({"status": "ok", "build_id": current().build_id})
 
     @app.get("/service/<measure>")
     def palmetto(measure: str) -> Response:
         return palmetto_reply(current(), measure, " ".join(_arguments(request).get("words", ())))
+
+    @app.after_request
+    def forbid_sniffing(response: Response) -> Response:
+        response.headers.add("X-Content-Type-Options", "nosniff")
+        return response
 
     @app.errorhandler(Refusal)
     def refused(error: Refusal) -> Response:
@@ -92,16 +93,17 @@ def _answer(
         query = route.model.model_validate(given | in_path, strict=posted)
     except ValidationError as error:
         raise refusal_of(error, list(route.model.model_fields)) from None
+    del given  # a large batch is now held twice
     r = current()
     try:
-        reply = _fields(route.handler(r, query))
+        reply = fields_of(route.handler(r, query))
     except InputError as error:
         raise Refusal(Fault(route.blame, str(error))) from None
-    used = {name: _echo(value) for name, value in vars(query).items()}
+    used = {name: echo(value) for name, value in vars(query).items()}
     if "window" in used:
         used["window"] = used["window"] or r.config.window
     reply["build_id"], reply["parameters"] = r.build_id, used
-    return _json(reply)
+    return json_reply(reply)
 
 
 def _arguments(asked: Request) -> dict[str, list[str]]:
@@ -111,7 +113,10 @@ def _arguments(asked: Request) -> dict[str, list[str]]:
     try:
         for part in filter(None, asked.query_string.decode().split("&")):
             name, _, value = part.partition("=")
-            found.setdefault(unquote_plus(name), []).append(unquote_plus(value, errors="strict"))
+            if "%" in part or "+" in part:
+                name = unquote_plus(name)
+                value = unquote_plus(value, errors="strict")
+            found.setdefault(name, []).append(value)
     except UnicodeDecodeError:
         raise Refusal(Fault(name[:100], "Encode text in a URL as UTF-8.")) from None
     return found
@@ -123,41 +128,20 @@ def _body(asked: Request) -> dict[str, Any]:
     if asked.query_string:
         raise Refusal(Fault("query", "A POST takes its parameters in the body, not in the URL."))
     declared = asked.content_length or 0
-    if declared > MAX_BODY_BYTES or len(data := asked.get_data()) > MAX_BODY_BYTES:
-        fault = Fault("body", f"The limit is {MAX_BODY_BYTES:,} bytes. Send smaller batches.")
-        raise Refusal(fault, status=413)
+    if declared > MAX_BODY_BYTES or len(data := asked.get_data(cache=False)) > MAX_BODY_BYTES:
+        raise _too_large(f"{MAX_BODY_BYTES:,} bytes")
+    if sum(map(data.count, b",:[{")) > MAX_BODY_MARKS:
+        raise _too_large(f"{MAX_BODY_MARKS:,} commas, colons and opening brackets")
     try:
-        given = from_json(data.decode("utf-8-sig"), allow_inf_nan=False)
-    except ValueError as error:
+        given = msgspec.json.decode(data.removeprefix(BOM_UTF8))
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refusal(Fault("body", f"This is not JSON in UTF-8: {error}.")) from None
-    if not isinstance(given, dict) or len(given) > _MOST_FIELDS:
+    except RecursionError:
+        raise Refusal(Fault("body", "This JSON is nested too deeply.")) from None
+    if not isinstance(given, dict):
         raise Refusal(Fault("body", "Send a JSON object, with a field for each parameter."))
     return given
 
 
-def _fields(result: Any) -> dict[str, Any]:
-    if isinstance(result, tuple):
-        return to_dict(result)
-    if isinstance(result, list):
-        records = result and isinstance(result[0], tuple)
-        return {"results": list(map(to_dict, result)) if records else result}
-    return dict(result if isinstance(result, dict) else vars(result))
-
-
-def _echo(value: Any) -> Any:
-    """A parameter, or only its size if it is long."""
-    if isinstance(value, str):
-        return value if len(value) <= _MOST_ECHOED_CHARACTERS else {"characters": len(value)}
-    if isinstance(value, dict):
-        return {"items": len(value)}
-    if isinstance(value, list):
-        short = len(value) <= _MOST_ECHOED_ITEMS and not {list, dict} & set(map(type, value))
-        return list(map(_echo, value)) if short else {"items": len(value)}
-    return value
-
-
-def _json(body: dict[str, Any]) -> Response:
-    """msgspec writes NaN as null."""
-    response = Response(msgspec.json.encode(body), content_type="application/json")
-    response.headers.add("X-Content-Type-Options", "nosniff")
-    return response
+def _too_large(limit: str) -> Refusal:
+    return Refusal(Fault("body", f"The limit is {limit}. Send smaller batches."), status=413)

@@ -3,11 +3,12 @@
 import asyncio
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from io import BytesIO
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 from urllib.parse import unquote_to_bytes
 
 from flask import Flask
@@ -17,14 +18,24 @@ Receive = Callable[[], Awaitable[Message]]
 
 ARRIVED = "relatedness.arrived"  # in the environ: when the request was complete
 _THREADS = 4
+_LARGE_BYTES = 2_000_000
+_TIMED_OUT: tuple[Message, Message] = (
+    {"type": "http.response.start", "status": 408, "headers": []},
+    {"type": "http.response.body"},
+)
 
 
 class Bridge:
     """An ASGI application. The usual adapters read the body or write the reply from a thread."""
 
-    def __init__(self, app: Flask, around: Callable[[], AbstractContextManager[None]]) -> None:
-        self._app, self._around = app, around
+    def __init__(
+        self, app: Flask, around: Callable[[], AbstractContextManager[None]], quick: Collection[str]
+    ) -> None:
+        """A GET of a `quick` path is answered in the loop: a thread would cost as much again."""
+        self._app, self._around, self._quick = app, around, quick
         self._threads = ThreadPoolExecutor(_THREADS)
+        # Large bodies wait on disk and take turns, which bounds memory and leaves threads free.
+        self._large = ThreadPoolExecutor(1)
         self._running, self._last_ended = 0, 0.0
 
     async def __call__(
@@ -35,13 +46,11 @@ class Bridge:
             return
         self._running += 1
         try:
-            if environ := await self._read(scope, receive):
-                loop = asyncio.get_running_loop()
-                for message in await loop.run_in_executor(self._threads, self._answer, environ):
-                    await send(message)
-            else:
-                await send({"type": "http.response.start", "status": 408, "headers": []})
-                await send({"type": "http.response.body"})
+            with SpooledTemporaryFile(_LARGE_BYTES) as body:
+                environ = await self._read(scope, receive, body)
+                messages = await self._reply(environ) if environ else _TIMED_OUT
+            for message in messages:
+                await send(message)
         finally:
             self._running -= 1
             self._last_ended = time.monotonic()
@@ -49,9 +58,9 @@ class Bridge:
     def idle_for(self, seconds: float) -> bool:
         return not self._running and time.monotonic() - self._last_ended >= seconds
 
-    async def _read(self, scope: Message, receive: Receive) -> Message | None:
+    async def _read(self, scope: Message, receive: Receive, body: IO[bytes]) -> Message | None:
         """The WSGI environ, or None if the client left or fell silent."""
-        environ, body = _environ(scope), BytesIO()
+        environ = _environ(scope)
         limit = self._app.config["MAX_CONTENT_LENGTH"] or 0
         # Past the limit, the length alone makes Flask refuse the request.
         size, more = int(environ.pop("HTTP_CONTENT_LENGTH", 0)), True
@@ -66,6 +75,13 @@ class Bridge:
         environ["CONTENT_TYPE"] = environ.pop("HTTP_CONTENT_TYPE", "")
         environ.update({"CONTENT_LENGTH": str(size), "wsgi.input": body, ARRIVED: time.monotonic()})
         return environ
+
+    async def _reply(self, environ: Message) -> tuple[Message, Message]:
+        size = int(environ["CONTENT_LENGTH"])
+        if environ["PATH_INFO"] in self._quick and environ["REQUEST_METHOD"] == "GET":
+            return self._answer(environ)
+        threads = self._large if size > _LARGE_BYTES else self._threads
+        return await asyncio.get_running_loop().run_in_executor(threads, self._answer, environ)
 
     def _answer(self, environ: Message) -> tuple[Message, Message]:
         start: Message = {"type": "http.response.start"}

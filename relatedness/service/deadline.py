@@ -1,26 +1,37 @@
 """A limit on a batch's time, since its size says little: "the" costs far more than "lava"."""
 
 import time
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
 
 from relatedness.service.problems import Fault, Refusal
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MAX_SECONDS = 10
-_FIRST, _GROWTH = 50, 16
+MAX_SECONDS = 20
+_FIRST, _GROWTH = 10, 100
 
 
-def in_time(work: Callable[[slice], list[Result]], count: int, field: str) -> list[Result]:
-    """Work in steps of about a second, and refuse the batch once it has used up its time."""
-    results: list[Result] = []
-    start, size = time.thread_time(), _FIRST
-    while len(results) < count:
-        results += work(slice(len(results), len(results) + size))
-        spent = time.thread_time() - start
-        if spent > MAX_SECONDS and len(results) < count:
-            message = f"Only {len(results):,} were done in {MAX_SECONDS} s. Send smaller batches."
+def in_time(
+    work: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], field: str
+) -> list[Result]:
+    """`work(items)`, in steps that fit the time left. The batch is refused when none is.
+
+    Each step is a sample of the whole batch, so its pace foretells that of the next.
+    """
+    order = np.random.default_rng(0).permutation(len(items))
+    results: list[Any] = [None] * len(items)
+    start, done, size = time.monotonic(), 0, _FIRST
+    while done < len(items):
+        if size < 1:
+            message = f"Only {done:,} could be done in {MAX_SECONDS} s. Send smaller batches."
             raise Refusal(Fault(field, message), status=413)
-        size = max(1, min(size * _GROWTH, int(len(results) / max(spent, 1e-6))))
+        rows = np.sort(order[done : done + size]).tolist()
+        for row, result in zip(rows, work([items[row] for row in rows]), strict=True):
+            results[row] = result
+        done, spent = done + len(rows), max(time.monotonic() - start, 1e-6)
+        size = min(size * _GROWTH, int(done / spent * (MAX_SECONDS - spent)))
     return results

@@ -16,6 +16,7 @@ from indexing.store import generations
 from indexing.store.manifest import Manifest, damaged
 from relatedness.api import Relatedness
 from relatedness.config import Config
+from relatedness.terms import MAX_TERM_CHARACTERS
 
 _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 5  # a generation that is being copied here will become whole
@@ -24,24 +25,35 @@ _log = logging.getLogger(__name__)
 _held: ContextVar[Relatedness] = ContextVar("held")
 
 
-def open_ready(config: Config, checked: Manifest | None = None) -> Relatedness:
+def open_ready(
+    config: Config, warm: Callable[[Relatedness], None], checked: Manifest | None = None
+) -> Relatedness:
     """The current generation, checked and warm. Parts that `checked` lists are not read again."""
     with ExitStack() as on_failure:
         opened = on_failure.enter_context(Relatedness.open(config=config, build_starter=False))
         root, manifest = opened.store.root, opened.store.manifest
         known = checked.checksums if checked else {}
         new = {part: own for part, own in manifest.checksums.items() if known.get(part) != own}
-        if faults := generations.checksum_faults(root, replace(manifest, checksums=new)):
+        unchecked = replace(manifest, parts={"new": list(new)}, checksums=new)
+        if faults := generations.checksum_faults(root, unchecked):
             raise damaged(root, faults[0])
-        opened.warm_up()
+        warm(opened)
         on_failure.pop_all()
     return opened
+
+
+def _warm(r: Relatedness) -> None:
+    """Start Java, open the indexes and lay out the map, so that no request waits for them."""
+    r.warm_up()
+    name = r.communities()[0].name[:MAX_TERM_CHARACTERS]
+    r.search(name)
+    r.explain(word := name.partition(",")[0], word)
 
 
 class Follower:
     def __init__(self, config: Config, checked: Manifest) -> None:
         self._config, self._lock = config, threading.Lock()
-        self._newest = open_ready(config, checked)
+        self._newest = open_ready(config, _warm, checked)
         self._requests = Counter({self._newest: 0})  # running, on each generation that is open
         self._fault = ""
 
@@ -80,7 +92,7 @@ class Follower:
     def _catch_up(self) -> None:
         store = self._newest.store
         if generations.current_id(store.root) != store.manifest.id:
-            opened = open_ready(self._config, store.manifest)
+            opened = open_ready(self._config, _warm, store.manifest)
             with self._lock:
                 self._newest, self._requests[opened] = opened, 0
             _log.info("Now serving build %s", opened.build_id)

@@ -7,14 +7,16 @@ from pydantic import BaseModel, Discriminator, Field, Tag, ValidationInfo, field
 from indexing.store.segment import MAX_WINDOW
 from relatedness.terms import MAX_TERM_CHARACTERS
 
-MAX_BODY_BYTES = 4_000_000
-MAX_TEXT_CHARACTERS = 200_000
+MAX_BODY_BYTES = 32_000_000
+MAX_BODY_MARKS = 4_000_000  # commas, colons and opening brackets: up to 100 bytes each, once read
+MAX_TEXT_CHARACTERS = 2_000_000
 MAX_QUERY_CHARACTERS = 10_000
-MAX_PAIRS = 25_000
-MAX_CONTEXTS = 5_000
-MAX_DETAILED_PAIRS = 1_000  # spelling suggestions are slow
-MAX_MATRIX_SIDE = 500
-MAX_TOPICS = 1_000
+MAX_PAIRS = 1_000_000
+MAX_CONTEXTS = 50_000
+MAX_DETAILED_PAIRS = 10_000
+MAX_MATRIX_SIDE = 1_000
+MAX_TOPICS = 100_000
+MAX_TOPIC_PAIRS = 5_000_000
 MAX_TOPIC_WORDS = 100
 MAX_RESULTS = 100
 
@@ -34,6 +36,11 @@ Measure = Annotated[Literal["score", "npmi"], Field(description="The value to co
 Pair = Annotated[list[Term], Field(min_length=2, max_length=2, fail_fast=True)]
 Side = Annotated[list[Term], Field(min_length=1, max_length=MAX_MATRIX_SIDE)]
 Topic = Annotated[list[Term], Field(min_length=2, max_length=MAX_TOPIC_WORDS, fail_fast=True)]
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise ValueError(f"There are {count:,} {things}; the limit is {limit:,}")
 
 
 class Query(BaseModel, extra="forbid", allow_inf_nan=False):
@@ -59,7 +66,10 @@ class PairsQuery(Query):
     )
     context: Context = None
     contexts: list[Context] | None = Field(
-        None, max_length=MAX_CONTEXTS, description="A context for each pair, in place of one."
+        None,
+        max_length=MAX_CONTEXTS,
+        fail_fast=True,
+        description="A context for each pair, in place of one.",
     )
     window: Window = None
     measure: Measure = "score"
@@ -80,8 +90,8 @@ class PairsQuery(Query):
     @field_validator("details")
     @classmethod
     def _few_enough(cls, details: bool, seen: ValidationInfo) -> bool:
-        if details and (pairs := len(seen.data.get("pairs", ()))) > MAX_DETAILED_PAIRS:
-            raise ValueError(f"Ask for them on up to {MAX_DETAILED_PAIRS:,} pairs, not {pairs:,}")
+        if details:
+            check_count(len(seen.data.get("pairs", ())), MAX_DETAILED_PAIRS, "pairs with details")
         return details
 
 
@@ -91,6 +101,13 @@ class ExplainQuery(PairQuery):
 
 class MatchQuery(_TwoTerms):
     granularity: float = Field(0.1, gt=0, le=1, description="The step between weights.")
+
+    @field_validator("a", "b")
+    @classmethod
+    def _not_empty(cls, term: str) -> str:
+        if not term.strip():
+            raise ValueError("The term is empty. Give a word or a phrase")
+        return term
 
 
 class MatrixQuery(Query):
@@ -134,7 +151,7 @@ class TopicsQuery(_CoherenceQuery):
     topics: list[Topic] = Field(
         max_length=MAX_TOPICS,
         fail_fast=True,
-        description=f"Lists of words, which make up to {MAX_MATRIX_SIDE**2:,} pairs in all.",
+        description=f"Lists of words, which make up to {MAX_TOPIC_PAIRS:,} pairs in all.",
         examples=[[["java", "coffee", "bean"], ["java", "code", "class"]]],
     )
 
@@ -142,8 +159,7 @@ class TopicsQuery(_CoherenceQuery):
     @classmethod
     def _few_enough(cls, topics: list[list[str]]) -> list[list[str]]:
         pairs = sum(len(topic) * (len(topic) - 1) // 2 for topic in topics)
-        if pairs > MAX_MATRIX_SIDE**2:
-            raise ValueError(f"They make {pairs:,} pairs; the limit is {MAX_MATRIX_SIDE**2:,}")
+        check_count(pairs, MAX_TOPIC_PAIRS, "pairs of words")
         return topics
 
 

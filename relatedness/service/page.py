@@ -20,5 +20,4 @@ def index() -> Response:
 @page.after_request
 def _restrict(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = _POLICY
-    response.headers["X-Content-Type-Options"] = "nosniff"
     return response

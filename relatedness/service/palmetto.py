@@ -20,8 +20,7 @@ def palmetto_reply(r: Relatedness, measure: str, text: str) -> Response:
         body, status = format_float_positional(_npmi(r, text.split()), trim="0"), 200
     except InputError as error:
         body, status = str(error), 400
-    headers = {"X-Build-Id": r.build_id, "X-Content-Type-Options": "nosniff"}
-    return Response(body, status, headers, mimetype="text/plain")
+    return Response(body, status, {"X-Build-Id": r.build_id}, mimetype="text/plain")
 
 
 def _npmi(r: Relatedness, words: list[str]) -> float:

@@ -9,10 +9,12 @@ from flask import Response
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from indexing.formats.table_writer import to_json
+from relatedness.results import to_dict
+from relatedness.service.replies import json_reply
 
 MEDIA_TYPE = "application/problem+json"
 _MOST_FAULTS = 10
+_MOST_ERRORS_READ = 100_000  # pydantic words them all or none
 
 
 class Fault(NamedTuple):
@@ -37,13 +39,13 @@ class Refusal(Exception):
 
 
 def problem(status: int, detail: str, faults: Sequence[Fault] = ()) -> Response:
-    body = Problem("about:blank", HTTPStatus(status).phrase, status, detail, [])._asdict()
-    body["errors"] = [fault._asdict() for fault in faults]
-    headers = {"X-Content-Type-Options": "nosniff"}
-    return Response(to_json(body), status, headers, content_type=MEDIA_TYPE)
+    body = Problem("about:blank", HTTPStatus(status).phrase, status, detail, list(faults))
+    return json_reply(to_dict(body), status, MEDIA_TYPE)
 
 
 def refusal_of(error: ValidationError, fields: Sequence[str]) -> Refusal:
+    if (count := error.error_count()) > _MOST_ERRORS_READ:
+        return Refusal(Fault("body", f"{count:,} values are wrong. Send a few, to see why."))
     found = error.errors(include_url=False)[:_MOST_FAULTS]
     return Refusal(*(_fault(one, fields) for one in found))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field, Json, ValidationError
 
 from indexing.formats.ontology import Entity, read_ontology
@@ -16,9 +16,11 @@ from relatedness.plugins.candidates import MAX_CANDIDATES, Candidate, Vocabulary
 from relatedness.service.deadline import in_time
 from relatedness.service.models import MAX_QUERY_CHARACTERS
 from relatedness.service.problems import Fault, Refusal
+from relatedness.service.replies import json_reply
 from relatedness.terms import MAX_TERM_CHARACTERS, page_title
 
 MAX_QUERIES = 1_000
+MAX_FORM_BYTES = 4_000_000
 _BEYOND_A_LIST = {"id", "iri", "uri", "code", "synonym", "synonyms", "aliases", "altlabel"}
 _TYPES = [{"id": "concept", "name": "Concept"}]
 
@@ -65,20 +67,22 @@ def reconciliation(current: Callable[[], Relatedness], vocabulary: Vocabulary | 
 
     @blueprint.route("/reconcile", methods=["GET", "POST"])
     def reconcile() -> Response:
+        request.max_content_length = MAX_FORM_BYTES
         if "queries" not in request.values and request.method != "POST":
-            return jsonify(
-                versions=["0.2"],
-                name=f"Relatedness ({space})",
-                identifierSpace=f"urn:relatedness:{space}",
-                schemaSpace="urn:relatedness:schema",
-                defaultTypes=_TYPES,
+            return json_reply(
+                {
+                    "versions": ["0.2"],
+                    "name": f"Relatedness ({space})",
+                    "identifierSpace": f"urn:relatedness:{space}",
+                    "schemaSpace": "urn:relatedness:schema",
+                    "defaultTypes": _TYPES,
+                }
             )
         r, queries = current(), _queries()
         asked = {key: (one.name(), one.context()) for key, one in queries.items() if one.name()}
-        listed = list(asked.values())
-        answers = in_time(lambda rows: candidates(r, listed[rows]), len(listed), "queries")
+        answers = in_time(lambda some: candidates(r, some), list(asked.values()), "queries")
         found = dict(zip(asked, answers, strict=True))
-        return jsonify(
+        return json_reply(
             {
                 key: {"result": _results(found.get(key, []), query.limit)}
                 for key, query in queries.items()
@@ -88,7 +92,6 @@ def reconciliation(current: Callable[[], Relatedness], vocabulary: Vocabulary | 
     @blueprint.after_request
     def open_to_all(response: Response) -> Response:
         response.access_control_allow_origin = "*"  # the protocol demands it
-        response.headers["X-Content-Type-Options"] = "nosniff"
         return response
 
     return blueprint

@@ -85,17 +85,19 @@ def score(r: Relatedness, q: models.PairQuery) -> results.Score:
 def score_pairs(r: Relatedness, q: models.PairsQuery) -> list[float | results.Score | None]:
     """Score a batch of pairs."""
 
-    def some(rows: slice) -> list[Any]:
-        pairs = q.pairs[rows]
-        contexts: Any = q.contexts[rows] if q.contexts else q.context
-        if isinstance(q.context, list):
-            contexts = [q.context] * len(pairs)
+    def scored(pairs: list[Any], contexts: Any = None) -> list[Any]:
+        contexts = contexts or (
+            [q.context] * len(pairs) if isinstance(q.context, list) else q.context
+        )
         if q.details:
             return list(r.score_many(pairs, contexts, q.window))
         values: list[Any] = r.score_pairs(pairs, contexts, q.measure, q.window).tolist()
         return values
 
-    return in_time(some, len(q.pairs), "pairs")
+    if q.contexts:
+        both = list(zip(q.pairs, q.contexts, strict=True))
+        return in_time(lambda some: scored(*map(list, zip(*some, strict=True))), both, "pairs")
+    return in_time(scored, q.pairs, "pairs")
 
 
 @route("/v1/explain")
@@ -108,7 +110,10 @@ def explain(r: Relatedness, q: models.ExplainQuery) -> results.Explanation:
 def matrix(r: Relatedness, q: models.MatrixQuery) -> Matrix:
     """Score each term with each other one."""
     others = q.others or q.terms
-    found = map(r.resolve, dict.fromkeys(q.terms + others))
+    # Looking terms up is most of the work, above all with spelling suggestions.
+    found = in_time(
+        lambda some: list(map(r.resolve, some)), [*dict.fromkeys(q.terms + others)], "terms"
+    )
     resolved = [term for term in found if term.how != "exact"]
     unknown = [term.text for term in resolved if term.how == "unknown"]
     scores = r.matrix(q.terms, q.others, q.context).tolist()
@@ -137,9 +142,7 @@ def coherence(r: Relatedness, q: models.TopicQuery) -> results.Coherence:
 def coherence_of_topics(r: Relatedness, q: models.TopicsQuery) -> list[results.Coherence]:
     """Score a batch of topics."""
     return in_time(
-        lambda rows: r.coherence(q.topics[rows], q.measure, q.window, q.epsilon),
-        len(q.topics),
-        "topics",
+        lambda some: r.coherence(some, q.measure, q.window, q.epsilon), q.topics, "topics"
     )
 
 

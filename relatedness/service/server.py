@@ -22,6 +22,7 @@ from indexing.progress import note
 from indexing.store.manifest import Manifest
 from relatedness.api import Relatedness
 from relatedness.config import Config
+from relatedness.matchers import default_matcher, top_k
 from relatedness.service.app import create_app
 from relatedness.service.bridge import Bridge
 from relatedness.service.following import Follower, open_ready
@@ -29,21 +30,22 @@ from relatedness.service.logs import start_logging
 from relatedness.service.origins import allow_origins
 from relatedness.service.reconcile import read_vocabulary, reconciliation
 
-MakeApp = Callable[[Callable[[], Relatedness], list[str] | None], Flask]
-
 _LINGER_SECONDS = 1.0  # for a request that is on its way when the server is told to stop
 _RESTART_SECONDS = 1
+_QUICK_WORDS = 100_000_000  # in a store of this size, the commonest pair takes about 0.1 s
+_NEW_OBJECTS = 50_000  # between collections; at Python's 700, they double the time to read a batch
 
 
-def serve(config: Config, make_app: MakeApp = create_app) -> None:
+def serve(config: Config) -> None:
     """Serve until stopped. A missing store is an error: nothing is built."""
     vocabulary = read_vocabulary(config.vocabulary.expanduser()) if config.vocabulary else None
     # This process forks, so it loads the kernels with the engine that needs no Java.
-    with open_ready(config.model_copy(update={"engine": "table"})) as opened:
+    with open_ready(config.model_copy(update={"engine": "table"}), _warm_kernels) as opened:
         manifest = opened.store.manifest
     del opened
     gc.collect()  # or every worker would keep this generation's files mapped
     gc.freeze()
+    gc.set_threshold(_NEW_OBJECTS)
     listener = _listen(config.host, config.port)
     address, port = listener.getsockname()[:2]
     host = f"[{address}]" if ":" in address else address
@@ -52,13 +54,26 @@ def serve(config: Config, make_app: MakeApp = create_app) -> None:
     hosts = [host, config.host, "localhost", "127.0.0.1", *config.host_names] if guarded else None
     note(f"Serving build {manifest.id} at http://{host}:{port}")
 
-    def make(current: Callable[[], Relatedness]) -> Flask:
-        app = make_app(current, hosts)
+    def make_app(current: Callable[[], Relatedness]) -> Flask:
+        app = create_app(current, hosts)
         if vocabulary or config.reconcile:
             app.register_blueprint(reconciliation(current, vocabulary))
+        if config.origins:
+            allow_origins(app, config.origins)
         return app
 
-    _Server(config, manifest, listener.detach(), make).run()
+    _Server(config, manifest, listener.detach(), make_app).run()
+
+
+def _warm_kernels(r: Relatedness) -> None:
+    r.warm_up()
+    top_k(default_matcher(r), ["lava flow", "lava-flows", "island"])
+
+
+def _quick_paths(r: Relatedness) -> set[str]:
+    """Those whose slowest request is too short to hold others up."""
+    scores = r.config.engine == "table" and r.store.partition.words.sum() <= _QUICK_WORDS
+    return {"/health", "/v1/score"} if scores else {"/health"}
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -116,11 +131,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
             time.sleep(_RESTART_SECONDS)
             raise SystemExit(1) from None
         app = self._make_app(follower.current)
-        if self._config.origins:
-            allow_origins(app, self._config.origins)
         stale = add_metrics(app)
         threading.Thread(target=follower.follow, args=[stale.set], daemon=True).start()
-        return Bridge(app, follower.holding)
+        return Bridge(app, follower.holding, _quick_paths(follower.current()))
 
     def _forget(self, _arbiter: Any, worker: Any) -> None:
         from prometheus_client.multiprocess import mark_process_dead

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, ConfigDict, Discriminator, Field, Tag, with
 from typing_extensions import TypedDict  # pydantic refuses the one in Python 3.11
 
 from indexing.formats.ontology import Kind
-from relatedness.service.models import Count, OneContext, Query
+from relatedness.service.models import Count, OneContext, Query, check_count
 from relatedness.tasks.trees import ARC_FUNCTIONS
 
 MAX_NAME_CHARACTERS = 200
@@ -24,19 +24,14 @@ MAX_OFFER_NODES = 10_000
 MAX_RANKED = 20
 
 
-def _check_count(count: int, limit: int, things: str) -> None:
-    if count > limit:
-        raise ValueError(f"There are {count:,} {things}; the limit is {limit:,}")
-
-
 def _few_tags(tags: list[str]) -> list[str]:
-    _check_count(len(set(tags)), MAX_TAGS, "different tags")
+    check_count(len(set(tags)), MAX_TAGS, "different tags")
     return tags
 
 
 def _few_names(entities: list["EntityFields"]) -> list["EntityFields"]:
     names = sum(1 + len(one.get("synonyms", ())) for one in entities)
-    _check_count(names, MAX_NAMES, "labels and synonyms")
+    check_count(names, MAX_NAMES, "labels and synonyms")
     if twice := [key for key, n in Counter(one["id"] for one in entities).items() if n > 1]:
         raise ValueError(f"Two entities have the id {twice[0]!r}. Give each its own")
     return entities

@@ -160,6 +160,19 @@ def test_heat_map_cells_are_reached_by_arrow_keys_and_open(page, r):
     expect(page.locator("#answer h2").first).to_have_text("coffee and code")
 
 
+def test_the_heat_map_says_how_it_read_a_term(page):
+    visit(page, view="heat", terms="java, coffees")
+    expect(page.locator("#answer")).to_contain_text("“coffees” was read as “coffee”.")
+
+
+def test_the_reference_fits_a_phone_and_sends_a_request(page):
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto("/docs")
+    page.locator("#score button").click()
+    expect(page.locator("#score pre")).to_contain_text('"status": "ok"')
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
 def test_the_map_lights_up_and_opens(page, r):
     visit(page, view="map")
     expect(page.locator(".map circle")).to_have_count(len(r.communities()))

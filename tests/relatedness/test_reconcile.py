@@ -8,8 +8,12 @@ import pytest
 from relatedness import Relatedness
 from relatedness.matchers import default_matcher, top_k
 from relatedness.service.app import create_app
-from relatedness.service.models import MAX_BODY_BYTES
-from relatedness.service.reconcile import MAX_QUERIES, read_vocabulary, reconciliation
+from relatedness.service.reconcile import (
+    MAX_FORM_BYTES,
+    MAX_QUERIES,
+    read_vocabulary,
+    reconciliation,
+)
 from tests.conftest import build_store
 from tests.serving import served
 
@@ -96,7 +100,7 @@ def test_a_bad_batch_is_refused(r, queries):
 
 def test_a_huge_batch_is_refused(r):
     assert (
-        client_of(r).post("/reconcile", data={"queries": "x" * MAX_BODY_BYTES}).status_code == 413
+        client_of(r).post("/reconcile", data={"queries": "x" * MAX_FORM_BYTES}).status_code == 413
     )
 
 

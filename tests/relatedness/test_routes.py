@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 
 from relatedness.matchers import MaSiMe, all_matchers
@@ -94,6 +95,19 @@ def test_two_contexts_are_for_the_terms_even_in_a_batch_of_two(client, java):
     assert reply["results"] == pytest.approx([java.score("java", "java", TWO).score] * 2, abs=1e-6)
 
 
+def test_a_batch_of_several_steps_keeps_its_order(client, java):
+    pairs, contexts = PAIRS * 300, ["class", None, TWO] * 400
+    reply = result_of(client.post("/v1/score", json={"pairs": pairs, "contexts": contexts}))
+    np.testing.assert_allclose(
+        np.array(reply["results"], float), java.score_pairs(pairs, contexts), atol=1e-6
+    )
+
+
+def test_a_context_of_a_megabyte(client, java):
+    query = PAIR | {"context": "island, beach " * 80_000}
+    assert result_of(client.post("/v1/score", json=query)) == java.score(**query).to_dict()
+
+
 def test_empty_batches(client):
     assert result_of(client.post("/v1/score", json={"pairs": []})) == {"results": []}
     assert result_of(client.post("/v1/coherence", json={"topics": []})) == {"results": []}
@@ -183,6 +197,8 @@ def test_concurrent_evidence_equals_serial(app):
         ("coherence?words=java", "words"),
         ("coherence?words=java&words=code&epsilon=nan", "epsilon"),
         ("match?a=java&b=code&granularity=0", "granularity"),
+        ("match?a=&b=java", "a"),
+        ("match?a=java&b=+", "b"),
         ("info?store=other", "store"),
     ],
 )
@@ -202,10 +218,14 @@ def test_bad_parameters_are_named(client, path, field):
         ("score", PAIR | {"context": ["x", 1]}, "context[1]"),
         ("score", PAIR | {"a": "x" * 501}, "a"),
         ("score", PAIR | {"context": "x" * (models.MAX_TEXT_CHARACTERS + 1)}, "context"),
-        ("score", {"pairs": PAIRS[:1] * (models.MAX_PAIRS + 1)}, "pairs"),
-        ("score", {"pairs": PAIRS[:1] * 1001, "details": True}, "details"),
+        ("score", {"pairs": [["", ""]] * (models.MAX_PAIRS + 1)}, "pairs"),
+        (
+            "score",
+            {"pairs": PAIRS[:1] * (models.MAX_DETAILED_PAIRS + 1), "details": True},
+            "details",
+        ),
         ("matrix", {"terms": ["x"] * (models.MAX_MATRIX_SIDE + 1)}, "terms"),
-        ("coherence", {"topics": [["x"] * 100] * 51}, "topics"),
+        ("coherence", {"topics": [["x"] * 100] * 1011}, "topics"),
         ("search", {"query": "java", "k": models.MAX_RESULTS + 1}, "k"),
     ],
 )
@@ -240,6 +260,13 @@ def test_the_limit_on_a_body(client, chunked):
 
     assert post(models.MAX_BODY_BYTES).status_code == 200
     assert fields_at_fault(post(models.MAX_BODY_BYTES + 9), 413) == ["body"]
+
+
+def test_a_body_of_too_many_values_or_faults_is_refused_whole(client):
+    data = b'{"pairs": [' + b"[]," * (models.MAX_BODY_MARKS // 2) + b"[]]}"
+    response = client.post("/v1/score", data=data, content_type="application/json")
+    assert fields_at_fault(response, 413) == ["body"]
+    assert fields_at_fault(client.post("/v1/score", json=dict.fromkeys(range(200_000)))) == ["body"]
 
 
 def test_other_paths_methods_media_and_host_names_are_refused(client, java):

@@ -32,7 +32,8 @@ WITH_TEST_ROUTES = """
 import pathlib, sys, time
 from flask import request
 from relatedness.config import load_config
-from relatedness.service.server import create_app, serve
+from relatedness.service import server
+from relatedness.service.app import create_app
 
 def make_app(current, hosts):
     app, folder = create_app(current, hosts), pathlib.Path(sys.argv[4]).parent
@@ -50,7 +51,8 @@ def make_app(current, hosts):
 
     return app
 
-serve(load_config(port=0, store=sys.argv[4]), make_app)
+server.create_app = make_app
+server.serve(load_config(port=0, store=sys.argv[4]))
 """
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's mapped files")
@@ -204,6 +206,13 @@ def test_bodies_may_be_chunked_and_a_huge_one_is_refused_unread(server):
     assert ask(server.url, "/v1/score", "POST", iter([BATCH[:9], BATCH[9:]])).body == whole.body
     with begun(server.url, head_of_batch(10**10)) as connection:
         assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+def test_a_large_body_gives_the_reply_of_a_small_one(server):
+    large, small = (
+        ask(server.url, "/v1/score", "POST", BATCH.rjust(size)) for size in (5_000_000, 0)
+    )
+    assert (large.status, large.body) == (200, small.body)
 
 
 def test_only_listed_origins_may_read(server):

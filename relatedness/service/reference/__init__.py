@@ -5,6 +5,7 @@ import json
 from flask import Blueprint, Response, render_template
 
 from relatedness.service.openapi import Json, document
+from relatedness.service.replies import json_reply
 from relatedness.service.routes import ROUTES, Route
 
 reference = Blueprint(
@@ -14,7 +15,7 @@ reference = Blueprint(
 
 @reference.get("/openapi.json")
 def openapi() -> Response:
-    return Response(json.dumps(document()), content_type="application/json")
+    return json_reply(document())
 
 
 @reference.get("/docs")
@@ -52,7 +53,8 @@ def _kind(schema: Json) -> str:
         return " or ".join(schema["enum"])
     if schema["type"] == "array":
         low, high = schema.get("minItems", 0), schema["maxItems"]
-        return f"{'' if low == high else f'{low} to '}{high:,} × ({_kind(schema['items'])})"
+        least = "" if low == high else f"{low} to " if low else "up to "
+        return f"{least}{high:,} × ({_kind(schema['items'])})"
     bounds = {
         "maxLength": "of up to {:,} characters",
         "minimum": "from {:,}",

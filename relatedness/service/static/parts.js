@@ -31,6 +31,11 @@ export const card = (title, ...children) =>
 
 export const note = (...children) => html("p", { class: "quiet" }, children);
 
+/** Notes on the known terms that were not taken as typed. */
+export const readings = (terms) =>
+  terms.filter(({ how }) => how !== "exact" && how !== "unknown").map(({ text, how, matched }) =>
+    note(`${quoted(text)} was read ${how === "words" ? "word by word" : `as ${quoted(matched)}`}.`));
+
 export const link = (changes, ...children) => html("a", { href: changed(changes) }, children);
 
 export const chips = (items) =>
@@ -50,7 +55,7 @@ export const passage = ({ title, text, marks }, kindOf) =>
   html("article", {}, html("h3", {}, title), html("p", { dir: "auto" }, marked(text, marks, kindOf)));
 
 /** Marks count code points, and may overlap, so the text is cut at every edge. */
-export function marked(text, marks, kindOf = (mark) => mark.term) {
+function marked(text, marks, kindOf = (mark) => mark.term) {
   const characters = [...text];
   const edges = marks.flatMap(({ start, end }) => [start, end]);
   const cuts = [...new Set([0, ...edges, characters.length])].sort((a, b) => a - b);

@@ -1,5 +1,5 @@
 import { contexts } from "../examples.js";
-import { card, counted, decimal, html, note, quoted } from "../parts.js";
+import { card, counted, decimal, html, note, quoted, readings } from "../parts.js";
 import { changed } from "../state.js";
 
 const MOST_TERMS = 60;
@@ -24,7 +24,7 @@ export async function answer({ terms: typed, context }, ask) {
     throw new Error(`Give from 2 to ${MOST_TERMS} terms, with commas or one to a line. ` +
       `This list has ${terms.length}.`);
   }
-  const { scores, unknown } = await ask("matrix", { terms, context });
+  const { scores, unknown, resolved } = await ask("matrix", { terms, context });
   const table = html("table", { class: "heat" },
     html("tr", {}, html("td", {}),
       terms.map((term) => html("th", { scope: "col" }, html("span", {}, term)))),
@@ -35,6 +35,7 @@ export async function answer({ terms: typed, context }, ask) {
   return card(`Scores among ${counted(terms.length, "term")}`,
     html("div", { class: "scrolls" }, table),
     unknown.length > 0 && note(`The corpus lacks ${unknown.map(quoted).join(", ")}.`),
+    readings(resolved),
     note("Choose a cell to see its evidence. Arrow keys move between cells."));
 }
 

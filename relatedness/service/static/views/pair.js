@@ -1,6 +1,7 @@
 import { contexts } from "../examples.js";
 import {
   bar, card, chips, communityLink, counted, decimal, html, link, note, passage, quoted, ranking,
+  readings,
 } from "../parts.js";
 
 export const title = "Compare";
@@ -31,7 +32,7 @@ export async function answer({ a, b, context }, ask) {
     card(
       [html("mark", { class: "a" }, a), " and ", html("mark", { class: "b" }, b)],
       html("div", { class: "figures" }, score(result, plain), npmi(result)),
-      result.terms.filter(({ how }) => how !== "exact").map(reading),
+      readings(result.terms),
     ),
     communities(result, context),
     passages(result),
@@ -45,11 +46,6 @@ function unknown({ terms, unknown: missing }) {
   ]);
   return card(`The corpus lacks ${missing.map(quoted).join(" and ")}`,
     offers.some(Boolean) ? offers : note("Try another spelling, or a more common term."));
-}
-
-function reading({ text, how, matched }) {
-  const taken = how === "words" ? "word by word" : `as ${quoted(matched)}`;
-  return note(`${quoted(text)} was read ${taken}.`);
 }
 
 function score(result, plain) {
