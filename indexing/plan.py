@@ -29,78 +29,106 @@ class Plan:
         sync: bool,
         force: bool,
     ) -> None:
-        articles, every = store.articles, list(chain(*shards))
-        live = ~articles.gone
-        number_of = {id: number for number, id in enumerate(articles.ids) if live[number]}
-        kept, gone = np.zeros((2, len(live)), bool)
+        self._store, self._articles, every = store, store.articles, list(chain(*shards))
+        self._live = live = ~store.articles.gone
+        self._number_of = {
+            id: number for number, id in enumerate(store.articles.ids) if live[number]
+        }
+        self._kept, self._gone = self._unchanged(every), np.zeros(len(live), bool)
         self.sources = [source | {"fingerprint": ""} for source in store.manifest.sources]
-        kept |= live & np.isin(articles.digests, _all(every, "unchanged"))
-        sizes = Counter(articles.sources[live].tolist())
+
         given = [Counter(id for shard in map(Shard, own) for id in shard.ids) for own in shards]
-        numbers, new_ids = [], set(chain(*given))
-        copies = defaultdict(list)  # "id#2" and so on, which their sources know as "id"
-        for id, number in number_of.items():
-            first, _, suffix = id.rpartition("#")
-            if suffix.isdigit() and first in new_ids and id not in new_ids and not kept[number]:
-                copies[first].append(number)
+        new_ids = set(chain(*given))
+        numbers, copies = [], self._copies(new_ids)
         for own, ids, summary in zip(shards, given, summaries, strict=True):
-            same = np.flatnonzero(live & np.isin(articles.digests, _all(own, "unchanged")))
-            known_ids = {id: number_of[id] for id in ids if id in number_of}
-            shared = Counter(articles.sources[[*same, *known_ids.values()]].tolist())
-            namesakes = [n for n, old in enumerate(self.sources) if _where(old) == _where(summary)]
-            # A renamed source shares most of its articles. Strangers may share a README.md.
-            size = len(same) + ids.total()
-            renamed = [n for n, count in shared.items() if 2 * count > min(size, sizes[n])]
-            numbers.append(
-                max(namesakes or renamed, key=shared.__getitem__, default=len(self.sources))
-            )
-            for id, number in known_ids.items():
-                holders = [n for n in (number, *copies[id]) if articles.sources[n] == numbers[-1]]
-                gone[[n for n in holders if not kept[n]][: ids[id]] or [number]] = True
-            if strangers := [
-                id for id, n in known_ids.items() if gone[n] and articles.sources[n] != numbers[-1]
-            ]:
-                note(f"Replacing {len(strangers):,} of another source's, such as {strangers[0]}")
-            if numbers[-1] == len(self.sources):
+            numbers.append(number := self._continued(own, ids, summary))
+            self._replace(ids, number, copies)
+            if number == len(self.sources):
                 self.sources.append(summary)
             elif sync:
-                self.sources[numbers[-1]] = summary
-        gone &= ~kept  # two records may have one id
-        self.replaced, self.unchanged = int(gone.sum()), int(kept.sum())
+                self.sources[number] = summary
+        self._gone &= ~self._kept  # two records may have one id
+        self.replaced, self.unchanged = int(self._gone.sum()), int(self._kept.sum())
         self.added = len(np.unique(_all(every, "digests"))) - self.replaced
 
         for id in delete:
-            if id in new_ids or (id in number_of and kept[number_of[id]]):
-                raise InputError(f"{id!r} is both in the source and to be deleted. Choose one.")
-            if id not in number_of:
-                raise InputError(f"The store has no article with the id {id!r}. Nothing changed.")
-            gone[number_of[id]] = True
+            self._delete(id, new_ids)
         synced = _synced(store, summaries, numbers) if sync else []
-        for source in synced:
-            held = live & (articles.sources == source)
-            lost = held & ~kept & ~gone
-            if not force:
-                _check_loss(
-                    int(lost.sum()),
-                    int(held.sum()),
-                    store.manifest.sources[source],
-                    self.sources[source],
-                )
-            gone |= lost
-        self.removed = int(gone.sum()) - self.replaced
-        if not (live & ~gone).any() and not self.added + self.replaced:
+        for number in synced:
+            self._sync(number, force)
+        self.removed = int(self._gone.sum()) - self.replaced
+        if not (live & ~self._gone).any() and not self.added + self.replaced:
             raise InputError("That would leave the store with no articles. Nothing changed.")
 
-        stale = np.isin(articles.redirect_keys, _all(every, "redirect_keys"))
+        gone, stale = np.flatnonzero(self._gone).tolist(), self._stale_redirects(every, synced)
+        self.is_empty = not (self.added or gone or stale or len(_all(every, "redirect_keys")))
+        self.revision = Revision(store.articles.folder, gone, stale, numbers)
+
+    def _unchanged(self, shards: list[Path]) -> Array:
+        unchanged: Array = self._live & np.isin(self._articles.digests, _all(shards, "unchanged"))
+        return unchanged
+
+    def _copies(self, new_ids: set[str]) -> dict[str, list[int]]:
+        """The articles "id#2" and so on, which their sources know as "id"."""
+        copies = defaultdict(list)
+        for id, number in self._number_of.items():
+            first, _, suffix = id.rpartition("#")
+            if (
+                suffix.isdigit()
+                and first in new_ids
+                and id not in new_ids
+                and not self._kept[number]
+            ):
+                copies[first].append(number)
+        return copies
+
+    def _continued(self, shards: list[Path], ids: Counter[str], summary: dict[str, Any]) -> int:
+        """The number of the stored source that a given one continues, or else the next free one."""
+        sources, same = self._articles.sources, np.flatnonzero(self._unchanged(shards))
+        known = [self._number_of[id] for id in ids if id in self._number_of]
+        shared, sizes = Counter(sources[[*same, *known]].tolist()), np.bincount(sources[self._live])
+        namesakes = [n for n, old in enumerate(self.sources) if _where(old) == _where(summary)]
+        # A renamed source shares most of its articles. Strangers may share a README.md.
+        size = len(same) + ids.total()
+        renamed = [n for n, count in shared.items() if 2 * count > min(size, sizes[n])]
+        return max(namesakes or renamed, key=shared.__getitem__, default=len(self.sources))
+
+    def _replace(self, ids: Counter[str], source: int, copies: dict[str, list[int]]) -> None:
+        """Of several articles with one id, the source's own go first."""
+        sources, strangers = self._articles.sources, []
+        for id, count in ids.items():
+            if (first := self._number_of.get(id)) is None:
+                continue
+            own = [n for n in (first, *copies[id]) if sources[n] == source and not self._kept[n]]
+            self._gone[own[:count] or [first]] = True
+            if not own and not self._kept[first] and sources[first] != source:
+                strangers.append(id)
+        if strangers:
+            note(f"Replacing {len(strangers):,} of another source's, such as {strangers[0]}")
+
+    def _delete(self, id: str, new_ids: set[str]) -> None:
+        number = self._number_of.get(id)
+        if id in new_ids or (number is not None and self._kept[number]):
+            raise InputError(f"{id!r} is both in the source and to be deleted. Choose one.")
+        if number is None:
+            raise InputError(f"The store has no article with the id {id!r}. Nothing changed.")
+        self._gone[number] = True
+
+    def _sync(self, source: int, force: bool) -> None:
+        held = self._live & (self._articles.sources == source)
+        lost = held & ~self._kept & ~self._gone
+        if not force:
+            before = self._store.manifest.sources[source]
+            _check_loss(int(lost.sum()), int(held.sum()), before, self.sources[source])
+        self._gone |= lost
+
+    def _stale_redirects(self, shards: list[Path], synced: list[int]) -> list[int]:
+        articles = self._articles
+        stale = np.isin(articles.redirect_keys, _all(shards, "redirect_keys"))
         stale |= np.isin(articles.redirect_sources, synced)
         stale &= ~articles.redirect_gone
-        stale &= ~np.isin(articles.redirect_digests, _all(every, "unchanged_redirects"))
-        self.is_empty = not (
-            self.added or gone.any() or stale.any() or len(_all(every, "redirect_keys"))
-        )
-        self.revision = Revision(
-            articles.folder, np.flatnonzero(gone).tolist(), np.flatnonzero(stale).tolist(), numbers
-        )
+        stale &= ~np.isin(articles.redirect_digests, _all(shards, "unchanged_redirects"))
+        return list(map(int, np.flatnonzero(stale)))
 
 
 def _where(source: dict[str, Any]) -> tuple[str, str]:

@@ -22,7 +22,7 @@ _MAX_CANDIDATES = 64  # of the articles that share a name, so that the work stay
 
 
 class Links(Part):
-    sources: Array
+    linkers: Array  # the article that each link is in
     targets: Array  # numbers past the last article stand for targets outside the corpus
 
 
@@ -34,8 +34,8 @@ def write_links(
         Text(text_part),
         Vocabulary(vocabulary_part),
     )
-    count, sources = len(articles.ids), owners_of(articles.link_starts)
-    targets = resolve(articles, "keys", sources, articles.link_targets)
+    count, linkers = len(articles.ids), owners_of(articles.link_starts)
+    targets = resolve(articles, "keys", linkers, articles.link_targets)
     outside = np.flatnonzero(targets < 0)
     _, node, uses = np.unique(
         articles.link_targets[outside], return_inverse=True, return_counts=True
@@ -49,16 +49,16 @@ def write_links(
     unlinked = (linking < _LINKING_SHARE * sizes)[articles.sources] & ~articles.gone
     mentioning, phrases = find_mentions(np.flatnonzero(unlinked), articles, text, vocabulary)
     mentioned = resolve(articles, "phrases", mentioning, phrases)
-    sources, targets = np.append(sources, mentioning), np.append(targets, mentioned)
-    kept = (targets >= 0) & (targets != sources) & ~articles.gone[sources]
-    sources, targets = sources[kept], targets[kept]
+    linkers, targets = np.append(linkers, mentioning), np.append(targets, mentioned)
+    kept = (targets >= 0) & (targets != linkers) & ~articles.gone[linkers]
+    linkers, targets = linkers[kept], targets[kept]
 
-    outgoing = np.bincount(sources, minlength=count)
+    outgoing = np.bincount(linkers, minlength=count)
     isolated = outgoing + np.bincount(targets, minlength=count)[:count] == 0
     needy = np.flatnonzero((isolated & ~articles.gone) | (unlinked & (outgoing < _FEWEST_MENTIONS)))
     near = nearest_links(needy, text, vocabulary, np.flatnonzero(~articles.gone), language)
     write_arrays(
-        folder, {"sources": np.append(sources, near[0]), "targets": np.append(targets, near[1])}
+        folder, {"linkers": np.append(linkers, near[0]), "targets": np.append(targets, near[1])}
     )
 
 

@@ -27,10 +27,10 @@ def write_names(folder: Path, articles_part: Path) -> None:
 
 
 def _trusted_anchors(articles: Articles) -> tuple[Array, Array]:
-    sources = owners_of(articles.link_starts)
-    links = np.flatnonzero((articles.link_anchors != 0) & ~articles.gone[sources])
-    sources = sources[links]
-    targets = resolve(articles, "keys", sources, articles.link_targets[links])
+    linkers = owners_of(articles.link_starts)
+    links = np.flatnonzero((articles.link_anchors != 0) & ~articles.gone[linkers])
+    linkers = linkers[links]
+    targets = resolve(articles, "keys", linkers, articles.link_targets[links])
     order = np.lexsort((targets, articles.link_anchors[links]))
     anchors, targets = articles.link_anchors[links][order], targets[order]
     firsts = np.flatnonzero(_changes(anchors, targets))

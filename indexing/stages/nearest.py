@@ -23,10 +23,9 @@ def nearest_links(
 ) -> tuple[Array, Array]:
     """Edges from each of these articles to the live ones most like it, nearest first.
 
-    `live` is a mask or a list of numbers. An article that shares no telling word gets no edge.
+    An article that shares no telling word gets no edge.
     """
     count = len(text.starts) - 1
-    live = np.arange(count)[live]
     if not len(numbers) or not len(live):
         return np.empty(0, np.int32), np.empty(0, np.int32)
     stream = text.starts, text.tokens, vocabulary.term_of_surface

@@ -25,7 +25,7 @@ def find_communities(
     edges, articles = Links(links_part), Articles(articles_part)
     count = len(articles.ids)
     graph = Graph.from_edges(
-        max(count, int(edges.targets.max(initial=0)) + 1), edges.sources, edges.targets
+        max(count, int(edges.targets.max(initial=0)) + 1), edges.linkers, edges.targets
     )
     labels = partition(
         graph,
@@ -41,7 +41,7 @@ def find_communities(
     if len(used) > MAX_COMMUNITIES:
         raise InputError(f"{len(used):,} communities are too many. Lower the resolution.")
     central = _central(graph, labels, community_of, len(used))
-    links = _links_between(community_of, edges.sources, edges.targets)
+    links = _links_between(community_of, edges.linkers, edges.targets)
     write_partition(
         folder, community_of, articles.lengths, names_of(central, articles), central, links
     )
@@ -52,10 +52,10 @@ def names_of(central: Array, articles: Articles) -> list[str]:
     return [", ".join(list(own)[:_TITLES_IN_NAME]) or "(empty)" for own in titles]
 
 
-def _links_between(community_of: Array, sources: Array, targets: Array) -> Array:
+def _links_between(community_of: Array, linkers: Array, targets: Array) -> Array:
     """Rows of a community, a later one, and the number of links between them."""
     inside = targets < len(community_of)
-    ends = np.sort([community_of[sources[inside]], community_of[targets[inside]]], axis=0)
+    ends = np.sort([community_of[linkers[inside]], community_of[targets[inside]]], axis=0)
     pairs, counts = np.unique((ends[0] << 16 | ends[1])[ends[0] != ends[1]], return_counts=True)
     return np.column_stack([pairs >> 16, pairs & 0xFFFF, counts])
 

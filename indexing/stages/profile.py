@@ -47,7 +47,7 @@ class Corpus:
         edges = Links(links)
         inside = edges.targets < len(self.articles.ids)
         self.graph = Graph.from_edges(
-            len(self.articles.ids), edges.sources[inside], edges.targets[inside]
+            len(self.articles.ids), edges.linkers[inside], edges.targets[inside]
         )
 
     def by_surface(self, terms: Array) -> Array:

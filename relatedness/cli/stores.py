@@ -156,7 +156,7 @@ def _report(result: Record, as_json: bool) -> None:
 
 def _source(source: Record) -> str:
     skipped = f", {source['skipped']:,} skipped" if source["skipped"] else ""
-    return f"{source['name']} ({source['articles']:,} read{skipped})"
+    return f"{source['name']} ({source['articles']:,} articles{skipped})"
 
 
 def _drift(changed: int, share: float, recluster: bool) -> str:

@@ -15,7 +15,7 @@ def links(folder, texts, numbers=None, live=None):
     text = SimpleNamespace(starts=starts_of(lengths), tokens=tokens)
     everyone = np.arange(len(texts))
     numbers = everyone if numbers is None else np.array(numbers, int)
-    live = everyone if live is None else live
+    live = everyone if live is None else everyone[live]
     return nearest.nearest_links(numbers, text, Vocabulary(folder), live, "en")
 
 
