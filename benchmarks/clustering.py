@@ -11,11 +11,11 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 
 from benchmarks.harness import data_folder, table, timed
 from communities.coupling import NEIGHBOURS, coupling_network
-from communities.divergence import Divergence
-from communities.louvain import cluster, louvain
+from communities.divergence import coherence
+from communities.louvain import ResistanceSearch, louvain
 from communities.modularity import modularity
 from indexing.formats.citations import Document, read_documents
-from relatedness.tasks.cluster import features
+from relatedness.tasks.cluster import counted
 
 STUDY, SMALL, REFERENCES = 58_885, 10_000, 30
 
@@ -67,40 +67,41 @@ def rows_of(path):
 def subjects(folder):
     documents = read_documents(folder / "cora_cites.csv")
     known = {row["id"]: row["label"] for row in rows_of(folder / "cora_labels.csv")}
-    truth, counts = np.array([known[one.id] for one in documents]), features(documents)[0].matrix
+    truth, counts = np.array([known[one.id] for one in documents]), counted(documents)[0].matrix
     rows, agreement = [], []
-    networks = [coupling_network(counts, order) for order in (1, 2)]
+    searches = [ResistanceSearch(coupling_network(counts, order)) for order in (1, 2)]
     for wanted in (7, 50, 100, 200, 400):
         rows.append([wanted])
-        for labels, _ in (cluster(network, wanted) for network in networks):
+        for labels, _ in (search.closest(wanted) for search in searches):
             rows[-1] += [labels.max() + 1, ami(truth[labels >= 0], labels[labels >= 0])]
     header = ["K wanted", "K, first", "AMI, first", "K, second", "AMI, second"]
     table(f"Cora: the {(labels >= 0).sum():,} papers that share a reference", header, rows)
-    for order, network in enumerate(networks, 1):
-        pruned = coupling_network(counts, order, NEIGHBOURS)
+    for order, search in enumerate(searches, 1):
+        pruned = ResistanceSearch(coupling_network(counts, order, NEIGHBOURS))
+        reseeded = ResistanceSearch(coupling_network(counts, order), seed=1)
         for wanted in (None, 200):
-            exact, _ = cluster(network, wanted)
+            exact, _ = search.closest(wanted)
             kept = exact >= 0
-            others = cluster(pruned, wanted)[0][kept], cluster(network, wanted, seed=1)[0][kept]
+            others = (other.closest(wanted)[0][kept] for other in (pruned, reseeded))
             agreement.append([order, wanted or "free", *(ami(exact[kept], one) for one in others)])
     header = ["Order", "K", "Pruned", "Exact, another seed"]
     table("Cora: AMI with the exact network's partition", header, agreement)
 
 
-def coherence(folder):
+def abstracts(folder):
     papers = {row["id"]: row for row in rows_of(folder / "cora_abstracts.csv")}
     documents = {name: Document(name, text=row["text"]) for name, row in papers.items()}
     for row in rows_of(folder / "cora_abstracts_links.csv"):  # their direction is not documented
         documents[row["a"]].references.append(row["b"])
         documents[row["b"]].references.append(row["a"])
-    cited, terms, _ = features(list(documents.values()))
-    truth, divergence = np.array([row["label"] for row in papers.values()]), Divergence(terms[0])
-    networks, rows = [coupling_network(cited.matrix, order) for order in (1, 2)], []
+    cited, terms, _ = counted(list(documents.values()))
+    truth, rows = np.array([row["label"] for row in papers.values()]), []
+    searches = [ResistanceSearch(coupling_network(cited.matrix, order)) for order in (1, 2)]
     for wanted in (50, 100, 200, 400):
         rows.append([wanted])
-        for labels, _ in (cluster(network, wanted) for network in networks):
+        for labels, _ in (search.closest(wanted) for search in searches):
             kept = (labels >= 0) & (truth != "")
-            quality = divergence.coherence(labels)[1]
+            quality = coherence(terms.matrix, labels)[1]
             rows[-1] += [labels.max() + 1, ami(truth[kept], labels[kept]), quality]
     header = [f"{a}, {b}" for b in ("first", "second") for a in ("K", "AMI", "Coherence")]
     table("Cora with abstracts, links taken both ways", ["K wanted", *header], rows)
@@ -110,4 +111,4 @@ if __name__ == "__main__":
     documents_folder = data_folder() / "gold" / "documents"
     scale()
     subjects(documents_folder)
-    coherence(documents_folder)
+    abstracts(documents_folder)

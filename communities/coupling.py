@@ -1,21 +1,23 @@
 """How alike documents are by what they cite, in the first and the second order."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from communities.compiled import Array, in_threads, kernel, vector_kernel
-from communities.graph import Graph
+from communities.graph import Graph, Sparse, sparse_parts
 
 MOST_EXACT = 3000  # documents; a second-order network is close to complete
 NEIGHBOURS = 100  # with 50, pruning changes a partition more than another seed does
 _BLOCK = 64  # documents that share one pass over the references
 
+Advance = Callable[[float], None]  # is told each share of a job that is done; they sum to 1
+
 
 def idf_vectors(counts: Any) -> Any:
     """Sparse rows of length 1, or 0. A count c weighs 1 + ln c times its column's idf."""
-    from scipy.sparse import csr_array
-
     vectors = csr_array(counts, dtype=float, copy=True)
     vectors.sum_duplicates()
     vectors.eliminate_zeros()
@@ -28,24 +30,37 @@ def idf_vectors(counts: Any) -> Any:
     return vectors
 
 
-def coupling_network(counts: Any, order: int = 2, neighbours: int | None = None) -> Graph:
+def coupling_network(
+    counts: Any, order: int = 2, neighbours: int | None = None, advance: Advance | None = None
+) -> Graph:
     """Cosines between the rows of a documents-by-references matrix, or between rows of those.
 
     An edge stays if it is among the `neighbours` strongest of either end. By default all stay
     for up to MOST_EXACT documents, and NEIGHBOURS for more.
     """
-    from scipy.sparse import csr_array, vstack
-
     if order not in (1, 2):
         raise ValueError(f"The order is {order!r}. Use 1 or 2.")
     if neighbours is not None and neighbours < 1:
         raise ValueError(f"There are to be {neighbours} neighbours. Ask for 1 or more.")
-    cosines = _Cosines(idf_vectors(counts), order)
+    cosines = _Cosines(idf_vectors(counts))
     count = cosines.count
     kept = neighbours or (count if count <= MOST_EXACT else NEIGHBOURS)
 
+    def each_block(job: Callable[[int], Any], share: float) -> list[Any]:
+        def run(start: int) -> Any:
+            result = job(start)
+            if advance:
+                advance(share * min(_BLOCK, count - start) / count)
+            return result
+
+        return in_threads(run, range(0, count, _BLOCK))
+
+    if order == 2:
+        lengths = np.concatenate(each_block(cosines.lengths, 0.25))
+        scales = 1 / np.where(lengths > 0, lengths, 1)
+
     def edges(start: int) -> Any:
-        block = cosines.columns(start)
+        block = cosines.first_order(start) if order == 1 else cosines.second_order(start, scales)
         np.fill_diagonal(block[start : start + _BLOCK], 0)
         if kept >= count - 1:
             return csr_array(block.T)
@@ -55,7 +70,7 @@ def coupling_network(counts: Any, order: int = 2, neighbours: int | None = None)
         found = weights > 0
         return csr_array((weights[found], (found.nonzero()[0], others[found])), (width, count))
 
-    chosen = vstack(in_threads(edges, range(0, count, _BLOCK)), format="csr")
+    chosen = vstack(each_block(edges, 1 if order == 1 else 0.75), format="csr")
     matrix = chosen.maximum(chosen.T)
     matrix.sort_indices()
     return Graph(
@@ -72,60 +87,67 @@ class _Cosines:
     Multiplying by those factors is far less work than by B, which is never held whole.
     """
 
-    def __init__(self, vectors: Any, order: int) -> None:
+    def __init__(self, vectors: Any) -> None:
         self.count, width = vectors.shape
-        self.order = order
         is_shared = np.bincount(vectors.indices, minlength=width) > 1
-        self.cites = vectors[:, is_shared].astype(np.float32)
-        self.cited_by = self.cites.T.tocsr()
+        self.shared = vectors[:, is_shared].astype(np.float32)
+        self.cites = sparse_parts(self.shared, np.float32)
+        self.cited_by = sparse_parts(self.shared.T.tocsr(), np.float32)
         self.own = (_lengths(vectors[:, ~is_shared]) ** 2).astype(np.float32)
-        if order == 2:
-            starts = range(0, self.count, _BLOCK)
-            lengths = np.concatenate(in_threads(self._first_order_lengths, starts))
-            self.scales = (1 / np.where(lengths > 0, lengths, 1)).astype(np.float32)
 
-    def columns(self, start: int) -> Array:
+    def first_order(self, start: int) -> Array:
         """Every document against the block that begins at `start`."""
-        span = slice(start, start + _BLOCK)
-        block: Array = self._first_order(start).T.toarray(order="C")
-        if self.order == 2:
-            block *= self.scales[span]
-            through = np.zeros((self.cited_by.shape[0], block.shape[1]), np.float32)
-            _add_product(*_parts(self.cited_by), block, through)
-            block *= self.own[:, None]
-            _add_product(*_parts(self.cites), through, block)
-            block *= self.scales[:, None]
+        rows = self.shared[start : start + _BLOCK]
+        references = np.unique(rows.indices)
+        places = np.full(rows.shape[1], -1, np.int32)
+        places[references] = np.arange(len(references))
+        block = np.zeros((self.count, rows.shape[0]), np.float32)
+        _add_product(self.cites, places, rows[:, references].T.toarray(order="C"), block)
+        columns = np.arange(rows.shape[0])
+        block[start + columns, columns] += self.own[start + columns]
         return block
 
-    def _first_order(self, start: int) -> Any:
-        from scipy.sparse import diags_array
+    def lengths(self, start: int) -> Array:
+        block = self.first_order(start)
+        lengths: Array = np.sqrt(np.einsum("ij,ij->j", block, block))
+        return lengths
 
-        span = slice(start, start + _BLOCK)
-        rows = self.cites[span] @ self.cited_by
-        return rows + diags_array(self.own[span], offsets=start, shape=rows.shape, format="csr")
-
-    def _first_order_lengths(self, start: int) -> Array:
-        return _lengths(self._first_order(start))
+    def second_order(self, start: int, scales: Array) -> Array:
+        """`scales` bring the first order's columns to length 1."""
+        block = self.first_order(start)
+        through = np.zeros((self.shared.shape[1], block.shape[1]), np.float32)
+        _add_product(self.cited_by, np.arange(len(block), dtype=np.int32), block, through)
+        block *= self.own[:, None]
+        _add_product(self.cites, np.arange(len(through), dtype=np.int32), through, block)
+        block *= scales[start : start + _BLOCK]
+        block *= scales[:, None]
+        return block
 
 
 def _lengths(rows: Any) -> Array:
-    squares = type(rows)((rows.data**2, rows.indices, rows.indptr), rows.shape)  # `power` sorts
-    lengths: Array = np.sqrt(squares.sum(axis=1))
+    lengths: Array = np.sqrt(rows.power(2).sum(axis=1))
     return lengths
 
 
-def _parts(matrix: Any) -> tuple[Array, Array, Array]:
-    return matrix.indptr, matrix.indices, matrix.data
-
-
 @vector_kernel
-def _add_product(indptr: Array, indices: Array, values: Array, dense: Array, out: Array) -> None:
+def _add_product(matrix: Sparse, places: Array, dense: Array, out: Array) -> None:
+    """`places` has the row of `dense` for each column of the matrix, or -1 for a row of zeros."""
+    indptr, indices, values = matrix
+    rows, weights = np.zeros(len(dense) + 4, np.int32), np.zeros(len(dense) + 4, np.float32)
     for row in range(len(out)):
-        total = out[row]
+        count = 0
         for slot in range(indptr[row], indptr[row + 1]):
-            value, other = values[slot], dense[indices[slot]]
-            for column in range(len(total)):
-                total[column] += value * other[column]
+            rows[count], weights[count] = places[indices[slot]], values[slot]
+            count += rows[count] >= 0
+        for spare in range(count, count + 4):
+            rows[spare], weights[spare] = 0, 0
+        for at in range(0, count, 4):  # four at a time, to load and store the sum less often
+            a, b, c, d = rows[at], rows[at + 1], rows[at + 2], rows[at + 3]
+            p, q, r, s = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+            for to in range(out.shape[1]):
+                out[row, to] += (
+                    p * dense[a, to] + q * dense[b, to] + r * dense[c, to] + s * dense[d, to]
+                )
 
 
 @kernel

@@ -3,73 +3,74 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from communities.compiled import Array, in_threads, kernel
+from communities.graph import Sparse, sparse_parts
 
 DRAWS = 200
 
 
-class Divergence:
-    """Of the rows of a documents-by-terms matrix of counts. Empty rows are left out."""
+def coherence(counts: Any, labels: Array) -> tuple[Array, float]:
+    """How far each cluster's GJSD is below that of random sets, and the mean over the documents.
 
-    def __init__(self, counts: Any, seed: int = 0) -> None:
-        from scipy.sparse import csr_array
+    Documents are the rows of `counts`. Empty ones are left out, and one labelled -1 adds 0.
+    """
+    matrix = csr_array(counts, dtype=float, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    widths = np.diff(matrix.indptr)
+    rows = np.repeat(np.arange(len(widths)), widths)
+    matrix.data /= matrix.sum(axis=1)[rows]
+    shares, worded = sparse_parts(matrix, float), np.flatnonzero(widths)
+    entropies = -np.bincount(rows, matrix.data * np.log2(matrix.data), len(widths)).astype(float)
 
-        shares = csr_array(counts, dtype=float, copy=True)
-        shares.sum_duplicates()
-        shares.eliminate_zeros()
-        sizes = np.diff(shares.indptr)
-        shares.data /= np.repeat(shares.sum(axis=1), sizes)
-        self._shares, self._seed = shares, seed
-        self._worded = np.flatnonzero(sizes)
-        self._baseline = np.zeros(0)
+    own = labels[worded]
+    sizes = np.bincount(own[own >= 0], minlength=labels.max() + 1)
+    grouped = worded[np.argsort(own, kind="stable")][np.count_nonzero(own < 0) :]
+    found = _divergences(shares, entropies, matrix.shape[1], grouped, np.cumsum(sizes), True)
 
-    def gjsd(self, documents: Array) -> float:
-        """In bits. Lower is more alike."""
-        return float(self._growing(np.intersect1d(documents, self._worded))[-1])
+    # Each start of a random order is a random set, so one draw serves every size.
+    ends, places = np.unique(sizes, return_inverse=True)
 
-    def baseline(self, size: int) -> float:
-        """The mean GJSD of random sets of that many documents."""
-        if size >= len(self._baseline):
-            # Each start of a random order is a random set, so one draw serves every size.
-            def draw(number: int) -> Array:
-                random = np.random.default_rng([self._seed, number])
-                return self._growing(random.permutation(self._worded)[:size])
+    def draw(number: int) -> Array:
+        order = np.random.default_rng([0, number]).permutation(worded)
+        return _divergences(shares, entropies, matrix.shape[1], order, ends, False)
 
-            self._baseline = np.mean(in_threads(draw, range(DRAWS)), axis=0)
-        return float(self._baseline[size])
-
-    def coherence(self, labels: Array) -> tuple[Array, float]:
-        """Each cluster's baseline minus its GJSD, and the mean of that over the documents.
-
-        A document labelled -1 is alone, and so adds 0.
-        """
-        own = labels[self._worded]
-        sizes = np.bincount(own + 1, minlength=labels.max() + 2)
-        _, *groups = np.split(self._worded[np.argsort(own, kind="stable")], np.cumsum(sizes)[:-1])
-        self.baseline(sizes[1:].max(initial=0))
-        values = np.array([self.baseline(len(one)) - self._growing(one)[-1] for one in groups])
-        return values, float(values @ sizes[1:] / max(len(own), 1))
-
-    def _growing(self, documents: Array) -> Array:
-        """The GJSD of the first 0, 1, 2... of the documents."""
-        shares, values = self._shares, np.zeros(len(documents) + 1)
-        pooled = np.zeros((shares.shape[1], 2))
-        _grow(shares.indptr, shares.indices, shares.data, documents, pooled, values)
-        return values
+    values = np.mean(in_threads(draw, range(DRAWS)), axis=0)[places] - found
+    return values, float(values @ sizes / max(len(own), 1))
 
 
 @kernel
-def _grow(
-    indptr: Array, terms: Array, shares: Array, documents: Array, pooled: Array, values: Array
-) -> None:
-    """With s the sums of the shares p of n documents, GJSD = log n - (Σ s log s - Σ p log p)/n."""
-    excess = 0.0
-    for at, document in enumerate(documents):
-        for slot in range(indptr[document], indptr[document + 1]):
-            term, share = terms[slot], shares[slot]
-            total = pooled[term, 0] + share
-            weighted = total * np.log2(total)
-            excess += weighted - pooled[term, 1] - share * np.log2(share)
-            pooled[term, 0], pooled[term, 1] = total, weighted
-        values[at + 1] = max(np.log2(at + 1) - excess / (at + 1), 0.0)
+def _divergences(
+    shares: Sparse, entropies: Array, width: int, documents: Array, ends: Array, apart: bool
+) -> Array:
+    """The GJSD of the documents up to each end: from the end before if `apart`, or else from 0.
+
+    With s the sums of the shares of n documents, GJSD = log n - (Σ s log s + Σ entropy) / n.
+    """
+    indptr, terms, values = shares
+    sums, weighted = np.zeros(width), np.zeros(width)
+    is_changed, changed = np.zeros(width, np.bool_), np.empty(width + 1, np.int32)
+    found, start, size, excess = np.zeros(len(ends)), 0, 0, 0.0
+    for at, end in enumerate(ends):
+        count = 0
+        for document in documents[start:end]:
+            excess += entropies[document]
+            for slot in range(indptr[document], indptr[document + 1]):
+                term = terms[slot]
+                sums[term] += values[slot]
+                changed[count] = term
+                count += not is_changed[term]
+                is_changed[term] = True
+        for term in changed[:count]:  # logarithms are the cost, so each term's is taken once
+            new = sums[term] * np.log2(sums[term])
+            excess += new - weighted[term]
+            is_changed[term] = False
+            sums[term], weighted[term] = (0.0, 0.0) if apart else (sums[term], new)
+        start, size = end, size + end - start
+        if size > 1:
+            found[at] = max(np.log2(size) - excess / size, 0.0)
+        if apart:
+            size, excess = 0, 0.0
+    return found

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from communities.compiled import Array, kernel
 
+Sparse = tuple[Array, Array, Array]  # compressed rows: their starts, columns and values
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -72,8 +74,12 @@ class Graph:
 
     @cached_property
     def strengths(self) -> Array:
-        total: Array = self.loops + np.bincount(self.rows, self.weights, self.node_count)
+        total: Array = self.loops + self._edge_strengths
         return total
+
+    @cached_property
+    def _edge_strengths(self) -> Array:
+        return np.bincount(self.rows, self.weights, self.node_count)
 
     def keeping(self, kept: Array) -> "Graph":
         """The same nodes with fewer edges. The mask must treat an edge's two slots alike."""
@@ -81,10 +87,25 @@ class Graph:
         indptr = np.searchsorted(slots, self.indptr)
         return Graph(indptr, self.indices[slots], self.weights[slots], self.loops)
 
+    def subgraph(self, inside: Array) -> "Graph":
+        """The nodes of a mask, numbered anew, and the edges between them."""
+        if inside.all():
+            return self
+        inner = self.keeping(inside[self.rows] & inside[self.indices])
+        numbers = np.cumsum(inside, dtype=np.int32) - 1
+        indptr = inner.indptr[np.append(inside, True)]
+        return Graph(indptr, numbers[inner.indices], inner.weights, self.loops[inside])
+
+    def with_loops(self, added: Array | float) -> "Graph":
+        """With more weight on the diagonal."""
+        graph = replace(self, loops=self.loops + added)
+        vars(graph)["_edge_strengths"] = self._edge_strengths  # a pass over all edges, if made anew
+        return graph
+
     def within(self, labels: Array) -> "Graph":
         """Without the edges between labels. Their weight stays as loops, so strengths hold."""
         inner = self.keeping(labels[self.rows] == labels[self.indices])
-        return replace(inner, loops=self.loops + (self.strengths - inner.strengths))
+        return inner.with_loops(self.strengths - inner.strengths)
 
     def merged(self, labels: Array) -> "Graph":
         """One node for each label. Inner edges become loops, so modularity is unchanged."""
@@ -93,13 +114,19 @@ class Graph:
         graph = Graph.from_edges(
             count, labels[self.rows[once]], labels[self.indices[once]], self.weights[once]
         )
-        return replace(graph, loops=graph.loops + np.bincount(labels, self.loops, count))
+        return graph.with_loops(np.bincount(labels, self.loops, count))
 
     def components(self) -> Array:
         """A label for each node; components are numbered in the order of their first nodes."""
         labels = np.arange(self.node_count, dtype=np.int32)
         _label_components(self.indptr, self.indices, labels)
         return labels
+
+
+def sparse_parts(matrix: Any, dtype: type) -> Sparse:
+    """A SciPy matrix in fixed types, so that a kernel is compiled once for all sizes."""
+    indptr, indices = np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int32)
+    return indptr, indices, np.asarray(matrix.data, dtype)
 
 
 def by_falling_size(labels: Array) -> Array:

@@ -5,12 +5,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from communities.compiled import Array
+from communities.compiled import Array, kernel
 from communities.coupling import coupling_network
-from communities.graph import Graph, by_falling_size
+from communities.graph import Graph, Sparse, by_falling_size
 from communities.modularity import move_nodes
 
-_MOST_TRIES = 30
+_MOST_TRIES = 31
 _FINEST_STEP = 1e-4  # as a share of the resistance; closer values differ by chance alone
 
 
@@ -28,7 +28,8 @@ class CouplingClustering:
 
     def fit(self, X: Any, y: object = None) -> Self:
         network = coupling_network(X, self.order, self.neighbours)
-        self.labels_, self.resistance_ = cluster(network, self.n_clusters, self.random_state)
+        search = ResistanceSearch(network, self.random_state)
+        self.labels_, self.resistance_ = search.closest(self.n_clusters)
         return self
 
     def fit_predict(self, X: Any, y: object = None) -> Array:
@@ -42,18 +43,42 @@ class CouplingClustering:
         return self
 
 
-def cluster(graph: Graph, wanted: int | None = None, seed: int = 0) -> tuple[Array, float]:
-    """Labels, -1 for nodes without edges, and the resistance that came closest to `wanted`."""
-    if wanted is not None and wanted < 1:
-        raise ValueError(f"There are to be {wanted} clusters. Ask for 1 or more.")
-    labels, resistance = np.full(graph.node_count, -1, np.int32), 0.0
-    linked = np.diff(graph.indptr) > 0
-    if linked.any():
-        numbers = (np.cumsum(linked) - 1).astype(np.int32)
-        indptr = graph.indptr[np.append(linked, True)]
-        core = Graph(indptr, numbers[graph.indices], graph.weights, graph.loops[linked])
-        labels[linked], resistance = _search(core, wanted, seed)
-    return labels, resistance
+class ResistanceSearch:
+    """A network's clusters at any number wanted. Searches share the resistances that they try."""
+
+    def __init__(self, network: Graph, seed: int = 0) -> None:
+        self._linked = np.diff(network.indptr) > 0
+        self._graph, self._seed = network.subgraph(self._linked), seed
+        self._tried: dict[float, Array] = {}
+
+    def closest(self, wanted: int | None = None) -> tuple[Array, float]:
+        """Labels, -1 for nodes without edges, and their resistance: 0 if no number is wanted."""
+        if wanted is not None and wanted < 1:
+            raise ValueError(f"There are to be {wanted} clusters. Ask for 1 or more.")
+        labels, resistance = np.full(len(self._linked), -1, np.int32), 0.0
+        if self._linked.any():
+            resistance = self._search(min(wanted, self._graph.node_count)) if wanted else 0.0
+            labels[self._linked] = self._labels(resistance)
+        return labels, resistance
+
+    def _labels(self, resistance: float) -> Array:
+        if resistance not in self._tried:
+            self._tried[resistance] = louvain(self._graph, resistance, self._seed)
+        return self._tried[resistance]
+
+    def _search(self, wanted: int) -> float:
+        """Raise the resistance until there are enough clusters, then bisect."""
+        mean = float(self._graph.strengths.mean())
+        low, high, resistance = -mean, np.inf, 0.0
+        counted, misses = _counted(self._graph, wanted), {}
+        for _ in range(_MOST_TRIES):
+            found = len(np.unique(self._labels(resistance)[counted]))
+            misses[resistance] = abs(found - wanted)
+            low, high = (resistance, high) if found < wanted else (low, resistance)
+            if found == wanted or high - low < _FINEST_STEP * (mean + abs(low)):
+                break
+            resistance = max(4 * low, mean) if high == np.inf else (low + high) / 2
+        return min(misses, key=misses.__getitem__)
 
 
 def louvain(graph: Graph, resistance: float = 0.0, seed: int = 0) -> Array:
@@ -66,7 +91,7 @@ def louvain(graph: Graph, resistance: float = 0.0, seed: int = 0) -> Array:
         if labels.max(initial=-1) + 1 == level.node_count:
             break
         levels.append((level, labels))
-        level = level.merged(labels)
+        level = _merged(level, labels)
     # On the way back down, nodes may leave the groups that they joined too early.
     for level, groups in reversed(levels):
         labels = move_nodes(level, labels[groups], 1.0, random)
@@ -79,29 +104,7 @@ def with_resistance(graph: Graph, resistance: float) -> Graph:
         raise ValueError(
             f"The resistance is {resistance}. Keep it above {-graph.strengths.mean():g}."
         )
-    return replace(graph, loops=graph.loops + resistance)
-
-
-def _search(graph: Graph, wanted: int | None, seed: int) -> tuple[Array, float]:
-    """Raise the resistance until there are enough clusters, then bisect."""
-    best = louvain(graph, 0.0, seed), 0.0
-    if wanted is None:
-        return best
-    wanted = min(wanted, graph.node_count)
-    mean = float(graph.strengths.mean())
-    low, high, resistance = -mean, np.inf, 0.0
-    counted = _counted(graph, wanted)
-    found = closest = len(np.unique(best[0][counted]))
-    for _ in range(_MOST_TRIES):
-        low, high = (resistance, high) if found < wanted else (low, resistance)
-        if found == wanted or high - low < _FINEST_STEP * (mean + abs(low)):
-            break
-        resistance = max(4 * low, mean) if high == np.inf else (low + high) / 2
-        labels = louvain(graph, resistance, seed)
-        found = len(np.unique(labels[counted]))
-        if abs(found - wanted) < abs(closest - wanted):
-            best, closest = (labels, resistance), found
-    return best
+    return graph.with_loops(resistance)
 
 
 def _counted(graph: Graph, wanted: int) -> Array:
@@ -114,3 +117,33 @@ def _counted(graph: Graph, wanted: int) -> Array:
     sizes = np.bincount(components)
     least = min(sizes.max(), graph.node_count / wanted / 2) if len(sizes) > wanted else 0
     return np.flatnonzero(sizes[components] >= least)
+
+
+def _merged(graph: Graph, labels: Array) -> Graph:
+    """`Graph.merged` sorts every edge, and a coupling network has millions. So add them first."""
+    edges = graph.indptr, graph.indices, graph.weights
+    pairs = _links(edges, labels, np.argsort(labels, kind="stable"))
+    merged = Graph.from_edges(labels.max() + 1, *pairs)
+    return merged.with_loops(np.bincount(labels, graph.loops))
+
+
+@kernel
+def _links(edges: Sparse, labels: Array, grouped: Array) -> tuple[Array, Array, Array]:
+    """Each linked pair of labels, once, and its weight. `grouped` has the nodes by label."""
+    indptr, indices, weights = edges
+    room = min(len(indices), (int(np.int64(labels.max())) + 1) ** 2) + 1
+    sources, targets, totals = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room)
+    pull, first, found = np.zeros(len(labels)), 0, 0
+    for at, node in enumerate(grouped):
+        home = labels[node]
+        for slot in range(indptr[node], indptr[node + 1]):
+            label = labels[indices[slot]]
+            targets[found] = label
+            found += pull[label] == 0
+            pull[label] += weights[slot]
+        if at + 1 == len(grouped) or labels[grouped[at + 1]] != home:
+            for link in range(first, found):  # each edge is met from both of its ends
+                sources[link], totals[link] = home, pull[targets[link]] / 2
+                pull[targets[link]] = 0
+            first = found
+    return sources[:found], targets[:found], totals[:found]

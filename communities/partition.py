@@ -26,18 +26,11 @@ def _detect_up_to(graph: Graph, resolution: float, largest: int, seed: int) -> A
     labels = detect_labels(graph, resolution, seed)
     for label in np.flatnonzero(np.bincount(labels) > largest):
         inside = labels == label
-        part = _subgraph(graph, inside)
+        part = graph.subgraph(inside)
         # Twice the resolution that kept it whole: enough for a few pieces, short of shattering.
         finer = 2 * resolution * graph.strengths[inside].sum() / graph.strengths.sum()
         labels[inside] = labels.max() + 1 + _detect_up_to(part, finer, largest, seed)
     return by_falling_size(labels)
-
-
-def _subgraph(graph: Graph, inside: Array) -> Graph:
-    inner = graph.keeping(inside[graph.rows] & inside[graph.indices])
-    numbers = np.cumsum(inside, dtype=np.int32) - 1
-    indptr = np.append(inner.indptr[:-1][inside], len(inner.indices))
-    return Graph(indptr, numbers[inner.indices], inner.weights, graph.loops[inside])
 
 
 def _join_crumbs(graph: Graph, labels: Array, smallest: int, largest: int) -> Array:

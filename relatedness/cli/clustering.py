@@ -20,7 +20,6 @@ _BAR_WIDTH = 40
 @click.option("--texts", type=options.input_file, help="The documents' texts, as 'id, text'.")
 @click.option(
     "--clusters",
-    "counts",
     type=click.IntRange(1),
     multiple=True,
     metavar="K",
@@ -34,7 +33,7 @@ _BAR_WIDTH = 40
 def cluster(
     source: str,
     texts: str | None,
-    counts: tuple[int, ...],
+    clusters: tuple[int, ...],
     order: int | None,
     compare: bool,
     plot: Path | None,
@@ -52,7 +51,7 @@ def cluster(
 
     if compare and order:
         raise click.UsageError("--compare runs both orders, so leave out --order.")
-    if not compare and (plot or len(counts) > 1):
+    if not compare and (plot or len(clusters) > 1):
         raise click.UsageError("--plot, and --clusters more than once, need --compare.")
     if plot and not (plot.suffix.lower() in FORMATS and plot.parent.is_dir()):
         raise InputError(
@@ -62,9 +61,9 @@ def cluster(
     options.end_start_up()
     documents = read_documents(source, *filter(None, [texts]))
     if compare:
-        _send_levels(compare_orders(documents, counts, language), plot, as_json, output)
+        _send_levels(compare_orders(documents, clusters, language), plot, as_json, output)
         return
-    wanted = counts[0] if counts else None
+    wanted = clusters[0] if clusters else None
     result = cluster_documents(documents, wanted, order or 2, language)
     columns = ["id", "cluster", "label", "size", "basis"]
     columns += ["coherence"] * (result.coherence is not None)

@@ -1,30 +1,33 @@
 """Group documents by what they cite, or by their words."""
 
-from collections import Counter
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from communities.compiled import Array
+from communities.compiled import Array, in_threads
 from communities.coupling import coupling_network, idf_vectors
-from communities.divergence import Divergence
-from communities.louvain import CouplingClustering, cluster
-from indexing.analyser import analyser_for, normalise
+from communities.divergence import coherence
+from communities.louvain import ResistanceSearch
+from indexing.analyser import analyser_for, normalise, words
 from indexing.errors import InputError
 from indexing.formats.citations import Document
 from indexing.formats.trees import folded
 from indexing.stop_words import ENGLISH
+from relatedness.tasks.long_jobs import bar
 
 MAX_DOCUMENTS = 200_000
 UNSHARED = "(shares nothing)"
 _NAMES_IN_LABEL = 3
 _LEVELS = 6
 _ROWS_AT_ONCE = 1000
+_DOCUMENTS_FOR_A_BAR = 1000
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,14 @@ def cluster_documents(
     documents: Sequence[Document], clusters: int | None = None, order: int = 2, language: str = "en"
 ) -> Clustering:
     """One member for each document, in their order."""
-    cited, terms, basis = features(documents, language)
-    grouped = cited if basis == "references" else terms
-    model = CouplingClustering(clusters, order).fit(grouped.matrix)
-    labels = model.labels_.copy()
+    cited, terms, basis = counted(documents, language)
+    search = _search(cited if basis == "references" else terms, order)
+    with bar("Clustering", 1, bool(clusters) and len(documents) > _DOCUMENTS_FOR_A_BAR):
+        found, resistance = search.closest(clusters)
+    labels = found.copy()
     if basis == "references" and terms.names and labels.max() >= 0:
         _place_by_words(labels, np.flatnonzero(np.diff(cited.matrix.indptr) == 0), terms.matrix)
-    values, quality = Divergence(terms.matrix).coherence(labels) if terms.names else (None, None)
+    values, quality = coherence(terms.matrix, labels) if terms.names else (None, None)
     titles = [a or b for a, b in zip(_titles(terms, labels), _titles(cited, labels), strict=True)]
     sizes = np.bincount(labels[labels >= 0]).tolist()
     members = [
@@ -83,40 +87,45 @@ def cluster_documents(
             basis if first >= 0 else "words",
             None if values is None else float(values[at]),
         )
-        for document, at, first in zip(documents, labels.tolist(), model.labels_, strict=True)
+        for document, at, first in zip(documents, labels.tolist(), found, strict=True)
     ]
-    return Clustering(members, len(sizes), basis, model.resistance_, quality)
+    return Clustering(members, len(sizes), basis, resistance, quality)
 
 
 def compare_orders(
-    documents: Sequence[Document], counts: Sequence[int] = (), language: str = "en"
+    documents: Sequence[Document], clusters: Sequence[int] = (), language: str = "en"
 ) -> list[Level]:
     """The coherence of both orders at each number of clusters.
 
     By default these run from what plain modularity finds to a tenth of the documents.
     """
-    cited, terms, basis = features(documents, language)
+    cited, terms, basis = counted(documents, language)
     if not terms.names:
         raise InputError("Coherence is measured on texts, and there are none. Add --texts FILE.")
-    matrix = (cited if basis == "references" else terms).matrix
-    networks = {order: coupling_network(matrix, order) for order in (1, 2)}
-    if not counts:
-        plain = [cluster(network)[0] for network in networks.values()]
+    searches = [_search(cited if basis == "references" else terms, order) for order in (1, 2)]
+    if not clusters:
+        plain = in_threads(lambda search: search.closest()[0], searches)
         linked, fewest = int((plain[0] >= 0).sum()), int(np.max(plain)) + 1
         if not linked:
             raise InputError(f"No two documents share any {basis}, so there is nothing to compare.")
         most = min(linked, max(2 * fewest, linked // 10))
-        counts = np.unique(np.geomspace(fewest, most, _LEVELS).round().astype(int)).tolist()
-    divergence, levels = Divergence(terms.matrix), []
-    for wanted in sorted(set(counts)):
-        for order, network in networks.items():
-            labels, _ = cluster(network, wanted)
-            quality = divergence.coherence(labels)[1]
-            levels.append(Level(wanted, order, int(labels.max()) + 1, quality))
-    return levels
+        clusters = np.geomspace(fewest, most, _LEVELS).round().astype(int).tolist()
+
+    def levels(order: int) -> list[Level]:
+        found = []
+        for wanted in sorted(set(clusters)):
+            labels, _ = searches[order - 1].closest(wanted)
+            _, quality = coherence(terms.matrix, labels)
+            found.append(Level(wanted, order, int(labels.max()) + 1, quality))
+            advance(1)
+        return found
+
+    long = len(documents) > _DOCUMENTS_FOR_A_BAR
+    with bar("Clustering", 2 * len(set(clusters)), long) as advance:
+        return [level for both in zip(*in_threads(levels, (1, 2)), strict=True) for level in both]
 
 
-def features(documents: Sequence[Document], language: str = "en") -> tuple[Counts, Counts, str]:
+def counted(documents: Sequence[Document], language: str = "en") -> tuple[Counts, Counts, str]:
     """What the documents cite, the terms they use, and which of the two should group them."""
     if not 0 < len(documents) <= MAX_DOCUMENTS:
         raise InputError(f"There are {len(documents):,} documents. Give 1 to {MAX_DOCUMENTS:,}.")
@@ -132,24 +141,35 @@ def features(documents: Sequence[Document], language: str = "en") -> tuple[Count
         return ids.get(reference) or spellings.setdefault(folded(normalise(reference)), reference)
 
     cited = _count(dict.fromkeys(map(resolved, one.references)) for one in documents)
-    analyser, skipped = analyser_for(language), ENGLISH if language == "en" else frozenset()
-    terms = _count(
-        (term for term in analyser.terms(f"{one.title}\n{one.text}") if term not in skipped)
-        for one in documents
-    )
+    terms = _terms(documents, language)
     citing = sum(bool(one.references) for one in documents)
     only_text = sum(bool(one.text and not one.references) for one in documents)
     return cited, terms, "references" if citing and citing >= only_text else "words"
 
 
+def _search(counts: Counts, order: int) -> ResistanceSearch:
+    long = counts.matrix.shape[0] > _DOCUMENTS_FOR_A_BAR
+    with bar(f"Similarity of order {order}", 1, long) as advance:
+        return ResistanceSearch(coupling_network(counts.matrix, order, advance=advance))
+
+
+def _terms(documents: Sequence[Document], language: str) -> Counts:
+    """Words are counted as they are written, so that each is analysed only once."""
+    written = _count(words(f"{one.title}\n{one.text}") for one in documents)
+    skipped = ENGLISH if language == "en" else frozenset()
+    terms = map(analyser_for(language).term, written.names)
+    to_terms = _count([] if term in skipped else [term] for term in terms)
+    return Counts((written.matrix @ to_terms.matrix).sorted_indices(), to_terms.names)
+
+
 def _count(rows: Iterable[Iterable[str]]) -> Counts:
-    numbers: dict[str, int] = {}
-    columns = [
-        np.array([numbers.setdefault(name, len(numbers)) for name in row], np.int32) for row in rows
-    ]
-    indptr = np.cumsum([0, *map(len, columns)])
-    parts = np.ones(indptr[-1]), np.concatenate(columns), indptr
-    matrix = csr_array(parts, (len(columns), len(numbers)))
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    columns, indptr = array("i"), [0]
+    for row in rows:
+        columns.extend(map(numbers.__getitem__, row))
+        indptr.append(len(columns))
+    parts = np.ones(len(columns)), np.array(columns, np.int32), indptr
+    matrix = csr_array(parts, (len(indptr) - 1, len(numbers)))
     matrix.sum_duplicates()
     return Counts(matrix, list(numbers))
 

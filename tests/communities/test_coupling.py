@@ -46,6 +46,13 @@ def test_large_networks_keep_the_strongest_edges_of_either_end(order, monkeypatc
     assert np.allclose(dense(coupling_network(counts, order)), full * (kept | kept.T), atol=1e-5)
 
 
+@pytest.mark.parametrize("order", [1, 2])
+def test_the_shares_of_the_job_sum_to_one(order):
+    shares = []
+    coupling_network(np.eye(300), order, advance=shares.append)
+    assert len(shares) > 1 and sum(shares) == pytest.approx(1)
+
+
 @pytest.mark.parametrize("arguments", [(CHAIN, 3), (CHAIN, 2, 0), ([[-1]],), ([[np.nan]],)])
 def test_bad_arguments_are_refused(arguments):
     with pytest.raises(ValueError, match=r"Use|Ask"):

@@ -4,7 +4,13 @@ import pytest
 from sklearn.base import clone
 
 from communities.graph import Graph, node_sets
-from communities.louvain import CouplingClustering, cluster, louvain, with_resistance
+from communities.louvain import (
+    CouplingClustering,
+    ResistanceSearch,
+    _merged,
+    louvain,
+    with_resistance,
+)
 from communities.modularity import modularity
 
 TRIANGLES = Graph.from_networkx(nx.barbell_graph(3, 0), weighted=False)
@@ -35,15 +41,35 @@ def test_modularity_is_as_high_as_that_of_networkx():
 
 @pytest.mark.parametrize(("wanted", "found"), [(1, 1), (2, 2), (4, 4), (6, 6), (99, 6)])
 def test_the_search_goes_both_ways(wanted, found):
-    labels, resistance = cluster(TRIANGLES, wanted)
+    labels, resistance = ResistanceSearch(TRIANGLES).closest(wanted)
     assert labels.max() + 1 == found
     assert np.sign(resistance) == np.sign(wanted - 2)
 
 
 def test_many_small_components_do_not_melt_the_main_one():
     network = nx.disjoint_union_all([nx.ring_of_cliques(3, 8), *[nx.path_graph(2)] * 5])
-    labels, _ = cluster(Graph.from_networkx(network, weighted=False), 3)
+    labels, _ = ResistanceSearch(Graph.from_networkx(network, weighted=False)).closest(3)
     assert np.bincount(labels).tolist() == [8] * 3 + [2] * 5
+
+
+def test_earlier_searches_change_no_later_one():
+    graph = Graph.from_networkx(nx.les_miserables_graph(), weighted=True)
+    search = ResistanceSearch(graph)
+    for wanted in (20, 3, 12, None):
+        assert (
+            search.closest(wanted)[0].tolist()
+            == ResistanceSearch(graph).closest(wanted)[0].tolist()
+        )
+
+
+@pytest.mark.parametrize("groups", [1, 5, 77])
+def test_adding_edges_first_gives_the_same_merged_graph(groups):
+    graph = Graph.from_networkx(nx.les_miserables_graph(), weighted=True).with_loops(0.5)
+    labels = np.arange(77, dtype=np.int32) % groups
+    for part in ("indptr", "indices", "weights", "loops"):
+        assert np.array_equal(
+            getattr(_merged(graph, labels), part), getattr(graph.merged(labels), part)
+        )
 
 
 def test_too_little_resistance_is_refused():
