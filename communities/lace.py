@@ -10,12 +10,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from communities.compiled import Array, kernel
+from communities.graph import Sparse, sparse_parts
 
 THRESHOLD = 0.9
+RESULTS = 5
 SUBTREES = 20  # on real taggings, five leave too many items to the classifier
 
 Branch = tuple[int, ...]  # nodes, from the top of a chosen subtree down to a tag
-Sparse = tuple[Array, Array, Array]
 
 
 class Forest:
@@ -69,7 +70,6 @@ class Arrangement(NamedTuple):
 
     quality: float
     subtrees: list[int]
-    fits: list[float]  # each subtree's F-measure, in the round that chose it
     branches: list[list[Branch]]  # for each item; none if it is unsorted
     matches: Array  # the forests' item that each took its tags from, or -1
     neighbours: Array  # the placed item that each leftover follows, or -1
@@ -80,11 +80,13 @@ def arrange(
     similarity: csr_array,
     nearness: Array | None = None,
     threshold: float = THRESHOLD,
-    count: int = 5,
+    k: int = RESULTS,
     barred: Sequence[int] = (),
     subtrees: int = SUBTREES,
 ) -> list[Arrangement]:
     """Alternative trees for some items, the best first.
+
+    They are composed and ranked RESULTS at a time, so that `k` changes no tree's rank.
 
     `similarity` compares them with the items of the shards, and `nearness` with each other, to
     place leftovers. Each shard is searched alone, and splitting a forest between its trees changes
@@ -96,11 +98,15 @@ def arrange(
         first += len(shard.parents)
     results: list[Arrangement] = []
     size = similarity.shape[0]
-    while len(results) < count and (result := _compose(peers, size, threshold, subtrees)):
-        if nearness is not None:
+    while len(results) < k:
+        composed = (_compose(peers, size, threshold, subtrees) for _ in range(RESULTS))
+        if not (found := list(filter(None, composed))):
+            break
+        results += sorted(found, key=lambda result: (-result.quality, len(result.subtrees)))
+    if nearness is not None:
+        for result in results[:k]:
             _classify(result, nearness)
-        results.append(result)
-    return sorted(results, key=lambda result: (-result.quality, len(result.subtrees)))
+    return results[:k]
 
 
 class _Peer:
@@ -115,8 +121,8 @@ class _Peer:
         barred: Sequence[int],
     ) -> None:
         self.forest, self.first, self.threshold = forest, first, threshold
-        self.similarity = _parts(similarity, np.float64)
-        self.above = _parts(forest.above, bool)
+        self.similarity = sparse_parts(similarity, float)
+        self.above = sparse_parts(forest.above, bool)
         self.reach = _reach(self.similarity, self.above, len(forest.parents))
         self.used = np.zeros(len(forest.parents), bool)
         for root in barred:
@@ -141,7 +147,6 @@ def _compose(peers: Sequence[_Peer], size: int, threshold: float, most: int) -> 
     matches, best = np.full(size, -1), np.zeros(size)
     branches: list[list[Branch]] = [[] for _ in range(size)]
     subtrees: list[int] = []
-    fits = []
     while len(subtrees) < most and (waiting := matches < 0).any():
         offers = ((*peer.offer(waiting), peer) for peer in peers)
         fit, node, peer = max(offers, key=lambda offer: offer[0])  # the first of equals
@@ -153,10 +158,9 @@ def _compose(peers: Sequence[_Peer], size: int, threshold: float, most: int) -> 
             matches[item] = found[item]
             branches[item] = [tuple(peer.first + one for one in way) for way in ways[found[item]]]
         subtrees.append(peer.first + node)
-        fits.append(fit)
     if not subtrees:
         return None
-    return Arrangement(float(best.sum()), subtrees, fits, branches, matches, np.full(size, -1))
+    return Arrangement(float(best.sum()), subtrees, branches, matches, np.full(size, -1))
 
 
 def _classify(result: Arrangement, nearness: Array) -> None:
@@ -165,12 +169,6 @@ def _classify(result: Arrangement, nearness: Array) -> None:
         if nearness[item, nearest] > 0:
             result.neighbours[item] = nearest
             result.branches[item] = result.branches[nearest]
-
-
-def _parts(matrix: csr_array, dtype: type) -> Sparse:
-    """Fixed types, so that each kernel is compiled once."""
-    starts, columns = np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32)
-    return starts, columns, np.asarray(matrix.data, dtype)
 
 
 @kernel

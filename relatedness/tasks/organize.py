@@ -1,6 +1,7 @@
 """Tag trees for one user's items, composed from other users' trees."""
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,12 +12,13 @@ from scipy.sparse import csr_array
 
 from communities.agreement import Agreement, Filing, agreements, best_of
 from communities.compiled import Array
-from communities.lace import SUBTREES, THRESHOLD, Arrangement, Branch, Forest, arrange
+from communities.lace import RESULTS, SUBTREES, THRESHOLD, Arrangement, Branch, Forest, arrange
 from indexing.errors import InputError
 from indexing.formats.taggings import Tagging
 from indexing.formats.tree_syntax import MAX_DEPTH
 from indexing.formats.trees import folded
 from relatedness.checks import checked_list, checked_number
+from relatedness.tasks.long_jobs import bar
 
 MAX_ITEMS = 5_000
 MAX_COMPARISONS = 50_000_000
@@ -26,6 +28,7 @@ SCORE_THRESHOLD = 0.5  # even synonyms seldom score 0.9
 UNSORTED = "unsorted"
 _APART: list[Branch] = [(-1,)]  # where unsorted items hang
 _NEARLY_ONE = 1 - 1e-12
+_USERS_FOR_A_BAR = 50
 
 Compare = Callable[[Sequence[str], Sequence[str]], Array]  # from 0 to 1; NaN if unknown
 
@@ -80,17 +83,23 @@ class Organizer:
         self._most = checked_number("The number of subtrees", subtrees, 1, MAX_SUBTREES)
         self._items: list[str] = []
         self._numbers: dict[str, int] = {}
-        trees: dict[str, _Node] = {}
-        fold, split = cache(folded), cache(_split)
-        for user, item, tag in taggings:
-            node = trees.get(fold(user)) or trees.setdefault(fold(user), _Node(user))
-            for name in split(tag):
-                below = node.children
-                node = below.get(fold(name)) or below.setdefault(fold(name), _Node(name))
-            number = self._numbers.setdefault(fold(item), len(self._items))
-            if number == len(self._items):
+
+        @cache
+        def number(item: str) -> int:
+            if (at := self._numbers.setdefault(folded(item), len(self._items))) == len(self._items):
                 self._items.append(item)
-            node.items.append(number)
+            return at
+
+        held: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for user, item, tag in taggings:
+            held[user, tag].append(number(item))
+        trees: dict[str, _Node] = {}
+        for (user, tag), items in held.items():
+            node = trees.get(folded(user)) or trees.setdefault(folded(user), _Node(user))
+            for name in _split(tag):
+                below = node.children
+                node = below.get(folded(name)) or below.setdefault(folded(name), _Node(name))
+            node.items += items
         if not trees:
             raise InputError("There are no taggings. Give rows of user, item and tag.")
         self._names, self._forest = _flatten(list(trees.values()), len(self._items))
@@ -98,17 +107,17 @@ class Organizer:
         self._roots = dict(zip(trees, roots, strict=True))
         self.users = [tree.name for tree in trees.values()]
         words: dict[str, int] = {}
-        self._words = np.array([words.setdefault(fold(n), len(words)) for n in self._names])
+        self._words = np.array([words.setdefault(folded(n), len(words)) for n in self._names])
 
     def organize(
-        self, items: Iterable[str], k: int = 5, without: str | None = None
+        self, items: Iterable[str], k: int = RESULTS, without: str | None = None
     ) -> list[Organization]:
-        """Up to `k` trees, the best first. The tags of the user `without` play no part."""
+        """Up to `k` ranked trees. The tags of the user `without` play no part."""
         names = list(dict.fromkeys(checked_list("The items", items)))
         results = enumerate(self._arrange(names, k, without), 1)
         return [Organization(n, one.quality, self._subtrees(names, one)) for n, one in results]
 
-    def evaluate(self, k: int = 5, sample: int | None = None) -> Evaluation:
+    def evaluate(self, k: int = RESULTS, sample: int | None = None) -> Evaluation:
         """Leave out each user with two items or more, and compare the results with their tree."""
         users = [user for user in self.users if self._forest.sizes[self._root(user)] > 1]
         if not users or len(self.users) < 2:
@@ -116,12 +125,14 @@ class Organizer:
         if sample is not None and checked_number("The sample", sample, 1, 10**9) < len(users):
             users = random.Random(0).sample(users, sample)
         measured = []
-        for user in users:
-            items, reference = self.tree(user)
-            results = [one.branches for one in self._arrange(items, k, user)]
-            filings = [[ways or _APART for ways in one] for one in results]
-            found = agreements(reference, filings or [[_APART] * len(items)])
-            measured.append([found[0], best_of(found)])
+        with bar("Leaving users out", len(users), len(users) > _USERS_FOR_A_BAR) as advance:
+            for user in users:
+                items, reference = self.tree(user)
+                results = [one.branches for one in self._arrange(items, k, user)]
+                filings = [[ways or _APART for ways in one] for one in results]
+                found = agreements(reference, filings or [[_APART] * len(items)])
+                measured.append([found[0], best_of(found)])
+                advance(1)
         first, best = np.mean(measured, axis=0).tolist()
         return Evaluation(len(users), Agreement(*first), Agreement(*best))
 
@@ -221,6 +232,8 @@ def by_features(features: Mapping[str, Sequence[float]]) -> Compare:
 
 
 class _Node:
+    __slots__ = ("children", "items", "name")
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.children: dict[str, _Node] = {}

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from indexing.errors import InputError
@@ -59,6 +61,17 @@ def test_leaving_a_user_out_equals_never_having_seen_them():
     own, items = taggings(me={"rock": "ae", "pop": "bcfg"}), list("abcdefg")
     expected = Organizer(EXAMPLE).organize(items)
     assert Organizer(own + EXAMPLE).organize(items, without="me") == expected
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_asking_for_fewer_trees_changes_no_rank(seed):
+    pick = random.Random(seed).choice
+    rows = [(pick("abcdefghijklmnop"), str(pick(range(40))), pick("xyz")) for _ in range(150)]
+    organizer, items = Organizer(rows, subtrees=2), list(map(str, range(20)))
+    many = organizer.organize(items, 12)
+    assert len(many) > 5 and many[0].quality == max(one.quality for one in many[:5])
+    for k in (1, 2, 5, 7):
+        assert organizer.organize(items, k) == many[:k]
 
 
 def test_twins_predict_each_other_and_a_stranger_gets_one_tag():
