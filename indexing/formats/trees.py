@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from reprlib import repr as shortened
 from typing import Any, NamedTuple
@@ -57,6 +58,7 @@ def parse_trees(items: Any) -> list[tuple[str | None, Tree]]:
     return _Builder(taxonomy=False).roots(list(items))
 
 
+@lru_cache(maxsize=2**14)  # names repeat
 def folded(text: str) -> str:
     """What is left of a name without its letter case and spacing."""
     return " ".join(normalize("NFC", text.casefold()).split())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from indexing.formats.table_writer import Record
+from indexing.formats.table_writer import JSON_FORMATS, Record, table_format
 from relatedness.cli import options
 from relatedness.cli.output import emit, emit_one
 
@@ -75,29 +75,33 @@ def trees(
             names.append(name or (f"{source}#{number}" if len(found) > 1 else source))
             offers.append(tree)
     compare = _matcher(matcher, options.read_one_context(texts, text_files), flags)
-    options.end_start_up()
     similarity = TreeSimilarity(compare, arc_function, classes, encode, strict)
+    nested = table_format(output) in JSON_FORMATS if output else as_json
     if len(offers) == 1 and k is None:
-        record = to_dict(similarity.explain(request, offers[0]))
-        facts = {name: _flat(record)[name] for name in ("score", "only_a", "only_b")}
-        rows = (step | {"path": "/".join(step["path"]) or "(root)"} for step in record["steps"])
-        emit_one(record, facts, _STEP_COLUMNS, rows, as_json, output)
+        whole = similarity.explain(request, offers[0])
+        facts = {name: _flat(whole._asdict())[name] for name in ("score", "only_a", "only_b")}
+        rows = (one._asdict() | {"path": "/".join(one.path) or "(root)"} for one in whole.steps)
+        emit_one(to_dict(whole) if nested else {}, facts, _STEP_COLUMNS, rows, as_json, output)
     else:
         ranked = enumerate(similarity.rank(request, offers, k, names), 1)
-        records = ({"rank": rank} | to_dict(offer) for rank, offer in ranked)
+        records = ({"rank": n} | (to_dict(one) if nested else one._asdict()) for n, one in ranked)
         emit(records, _OFFER_COLUMNS, as_json, output, _flat)
 
 
 def _matcher(name: str, context: str | None, flags: dict[str, Any]) -> "Matcher":
-    from relatedness.matchers.defaults import inputs_of, named
     from relatedness.tasks.trees import LABEL_MATCHERS
 
-    own = LABEL_MATCHERS.get(name.lower())
-    inputs = set() if own else inputs_of(name)
+    no_context = click.UsageError(f"{name!r} takes no context. Add --matcher score.")
+    if own := LABEL_MATCHERS.get(name.lower()):
+        if context:
+            raise no_context
+        return own
+    from relatedness.matchers.defaults import inputs_of, named  # a slow import
+
+    inputs = inputs_of(name)
     if context and "context" not in inputs:
-        raise click.UsageError(f"{name!r} takes no context. Add --matcher score.")
-    store = options.open_store(flags) if "relatedness" in inputs else None
-    return own or named(name, store, context)
+        raise no_context
+    return named(name, options.open_store(flags) if "relatedness" in inputs else None, context)
 
 
 def _flat(record: Record) -> Record:

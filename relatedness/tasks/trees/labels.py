@@ -4,10 +4,15 @@ import math
 import re
 from collections import Counter
 from datetime import date
+from functools import lru_cache
 
 from indexing.errors import InputError
 from indexing.formats.trees import folded
 
+Pair = tuple[str, str]
+
+_remembered = lru_cache(maxsize=2**14)  # a request's labels meet every offer's
+_PUNCTUATION = re.compile(r"[;()\[\]]|(?<!\d),|,(?!\d)")
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
@@ -30,8 +35,8 @@ _DATES = [
 _NUMBER = r"(\d+(?:\.\d+)?(?:e\+?\d+)?)"
 _WHOLE = re.compile(r"(-?\d+)(?:\.0+)?")
 _BETWEEN = re.compile(rf"\[ ?{_NUMBER} ?[,;] ?(?:{_NUMBER}|\.?inf|infinity|∞|null|~) ?[\])]")
-_BOUND = re.compile(rf"(<=|≤|>=|≥) ?{_NUMBER}")
-_LIKE_RANGE = re.compile(r"(<=|≤|>=|≥).*\d.*|\[\W?\d[^,;]*[,;].*[\])]")
+_BOUND = re.compile(rf"([<>]=?|≤|≥) ?{_NUMBER}")
+_LIKE_RANGE = re.compile(rf"[<>] ?{_NUMBER}|(<=|≤|>=|≥).*\d.*|\[\W?\d[^,;]*[,;].*[\])]")
 
 
 def exact(a: str, b: str) -> float:
@@ -41,9 +46,11 @@ def exact(a: str, b: str) -> float:
 
 def word_permutation(a: str, b: str) -> float:
     """Shared words, in any order and letter case, as a share of the longer label."""
-    first, second = folded(a).split(), folded(b).split()
+    first, second = _words(a), _words(b)
     if first == second:
         return 1.0
+    if set(first).isdisjoint(second):
+        return 0.0
     return (Counter(first) & Counter(second)).total() / max(len(first), len(second))
 
 
@@ -73,6 +80,13 @@ def same_whole_number(a: str, b: str) -> bool:
     return bool(first and second and first[1] == second[1])
 
 
+@_remembered
+def _words(label: str) -> list[str]:
+    text = folded(label)
+    return _PUNCTUATION.sub(" ", text).split() or [text]
+
+
+@_remembered
 def _date_parts(label: str) -> dict[str, str] | None:
     text = folded(label)
     return next((match.groupdict() for form in _DATES if (match := form.fullmatch(text))), None)
@@ -91,12 +105,13 @@ def _date(label: str, parts: dict[str, str]) -> date:
         raise InputError(f"there is no date {label!r}. Write it as YYYY-MM-DD.") from None
 
 
+@_remembered
 def _range(label: str) -> tuple[float, float]:
     text = folded(label)
     if re.fullmatch(_NUMBER, text):
         return float(text), float(text)
     if match := _BOUND.fullmatch(text):
-        return (0, float(match[2])) if match[1] in ("<=", "≤") else (float(match[2]), math.inf)
+        return (0, float(match[2])) if match[1] in ("<", "<=", "≤") else (float(match[2]), math.inf)
     if (match := _BETWEEN.fullmatch(text)) and float(match[1]) <= float(match[2] or "inf"):
         return float(match[1]), float(match[2] or "inf")
     raise InputError(

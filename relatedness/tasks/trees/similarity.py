@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from indexing.errors import InputError
 from indexing.formats.trees import ANY, Arc, Tree, folded, parse_tree, parse_trees
+from relatedness.tasks.long_jobs import bar
 from relatedness.tasks.trees.labels import (
+    LABEL_MATCHERS,
+    Pair,
     date_similarity,
     range_similarity,
     same_whole_number,
@@ -19,6 +22,7 @@ NODE_SHARE = 0.1  # of an inner node's similarity, what its own label decides
 DEPTH_INDEX = 0.9
 DEPTH_FACTOR = 0.5
 MISSING_FACTOR = 0.5
+_OFFERS_AT_ONCE = 2000
 
 ARC_FUNCTIONS: dict[str, Callable[[float], float]] = {
     "identity": lambda s: s,
@@ -64,11 +68,15 @@ class Offer(NamedTuple):
     steps: tuple[Step, ...]
 
 
-class _Pair(NamedTuple):
+_Labels = tuple[str, str, bool]  # of two nodes, and whether both are leaves
+_Judged = dict[_Labels, tuple[float, How]]
+
+
+class _Scored(NamedTuple):
     similarity: float
     how: How
     own: float  # the part of the similarity that is not from arcs
-    arcs: Iterable[tuple[str, Arc | None, Arc | None, float, "_Pair"]] = ()
+    arcs: Iterable[tuple[str, Arc | None, Arc | None, float, "_Scored"]] = ()
 
 
 class TreeSimilarity:
@@ -93,17 +101,17 @@ class TreeSimilarity:
             )
         if encode is not None and taxonomy is None:
             raise InputError("There is no taxonomy to encode. Give one.")
-        self._matcher, self._adjust = matcher, ARC_FUNCTIONS[arc_function]
+        self._match, self._adjust = _in_bulk(matcher), ARC_FUNCTIONS[arc_function]
         self._taxonomy = taxonomy if isinstance(taxonomy, Taxonomy | None) else Taxonomy(taxonomy)
         self._encode, self._strict = encode, strict
-        self._labels = lru_cache(100_000)(self._compare_labels)  # offers repeat their labels
 
     def __call__(self, a: TreeLike, b: TreeLike) -> float:
-        return self._roots(self._prepared(a), self._prepared(b)).similarity
+        return self._compared(self._prepared(a), self._prepared(b)).similarity
 
     def explain(self, a: TreeLike, b: TreeLike) -> Comparison:
         """The score, arc by arc."""
-        return self._explained(self._prepared(a), self._prepared(b))
+        a, b = self._prepared(a), self._prepared(b)
+        return _explained(a, b, self._compared(a, b))
 
     def rank(
         self,
@@ -118,62 +126,59 @@ class TreeSimilarity:
         """
         if k is not None and k < 1:
             raise InputError(f"Cannot list {k} offers. Ask for 1 or more.")
-        wanted, scored = self._prepared(request), []
-        for at, (name, tree) in enumerate(parse_trees(offers)):
-            name = ids[at] if at < len(ids) else name
-            try:
-                tree = self._prepared(tree)
-                scored.append((-round(self._roots(wanted, tree).similarity, 12), at, name, tree))
-            except InputError as error:
-                raise InputError(f"Offer {name or at + 1!r}: {error}") from None
-        best = sorted(scored)[:k]
-        return [Offer(at, name, *self._explained(wanted, tree)) for _, at, name, tree in best]
+        wanted, parsed = self._prepared(request), parse_trees(offers)
+        names = [*ids, *(name for name, _ in parsed[len(ids) :])]
+        judged: _Judged = {}
+        best: list[tuple[float, int, Tree, _Scored]] = []
+        with bar("Ranking offers", len(parsed), len(parsed) > _OFFERS_AT_ONCE) as advance:
+            for start in range(0, len(parsed), _OFFERS_AT_ONCE):
+                trees = []
+                waiting: set[_Labels] = set()
+                for at, (_, tree) in enumerate(parsed[start : start + _OFFERS_AT_ONCE], start):
+                    try:
+                        trees.append(self._prepared(tree))
+                        self._judge(wanted, trees[-1], (), judged, waiting)
+                    except InputError as error:
+                        raise InputError(f"Offer {names[at] or at + 1!r}: {error}") from None
+                self._ask_matcher(waiting, judged)
+                for at, tree in enumerate(trees, start):
+                    scored = self._roots(wanted, tree, judged)
+                    best.append((-round(scored.similarity, 12), at, tree, scored))
+                best = sorted(best)[:k]
+                advance(len(trees))
+        return [Offer(at, names[at], *_explained(wanted, tree, one)) for _, at, tree, one in best]
 
     def _prepared(self, tree: TreeLike) -> Tree:
         if self._taxonomy and self._encode is not None:
             return self._taxonomy.encode(tree, self._encode)
         return parse_tree(tree)
 
-    def _explained(self, a: Tree, b: Tree) -> Comparison:
-        pair = self._roots(a, b)
-        steps = tuple(_steps((), Arc(1.0, a), Arc(1.0, b), pair.similarity, pair))
-        only_a = tuple("/".join(step.path) for step in steps if step.b is None)
-        only_b = tuple("/".join(step.path) for step in steps if step.a is None)
-        return Comparison(pair.similarity, only_a, only_b, steps)
+    def _compared(self, a: Tree, b: Tree) -> _Scored:
+        judged: _Judged = {}
+        waiting: set[_Labels] = set()
+        self._judge(a, b, (), judged, waiting)
+        self._ask_matcher(waiting, judged)
+        return self._roots(a, b, judged)
 
-    def _roots(self, a: Tree, b: Tree) -> _Pair:
-        if self._strict and self._nodes(a, b, ())[0] < 1:
-            return _Pair(0.0, "strict", 0.0)
-        return self._trees(a, b, ())
-
-    def _trees(self, a: Tree, b: Tree, path: tuple[str, ...]) -> _Pair:
-        own, how = self._nodes(a, b, path)
-        # Two `*` with arcs are compared by those, or all encoded taxonomies would be equal.
-        if not (a.arcs or b.arcs) or (
-            how == "any" and not (a.label == b.label and a.arcs and b.arcs)
-        ):
-            return _Pair(own, how, own)
-        own, arcs = NODE_SHARE * own, []
-        for name, first, second in _paired(a.arcs, b.arcs):
-            if first and second:
-                pair = self._trees(first.tree, second.tree, (*path, name))
-                share = self._adjust(pair.similarity) * (first.weight + second.weight) / 2
+    def _judge(
+        self, a: Tree, b: Tree, path: tuple[str, ...], judged: _Judged, waiting: set[_Labels]
+    ) -> None:
+        """Judge the labels that will meet, and gather those that wait for the matcher."""
+        if (labels := (a.label, b.label, not (a.arcs or b.arcs))) not in judged:
+            try:
+                found = self._without_matcher(*labels)
+            except InputError as error:
+                raise InputError(f"At {'/'.join(path) or a.label!r}, {error}") from None
+            if found:
+                judged[labels] = found
             else:
-                weight, tree = a.arcs[name] if first else b.arcs[name]
-                credit = MISSING_FACTOR * treeplicity(tree)
-                pair, share = _Pair(credit, "missing", credit), credit * weight / 2
-            arcs.append((name, first, second, (1 - NODE_SHARE) * share, pair))
-        # Rounding lets equal trees reach exactly 1, whatever their weights.
-        total = round(own + math.fsum([arc[3] for arc in arcs]), 14)
-        return _Pair(total, how, own, arcs)
+                waiting.add(labels)
+        if a.arcs and b.arcs and not _is_wild(a, b):
+            for name, first, second in _paired(a.arcs, b.arcs):
+                if first and second:
+                    self._judge(first.tree, second.tree, (*path, name), judged, waiting)
 
-    def _nodes(self, a: Tree, b: Tree, path: tuple[str, ...]) -> tuple[float, How]:
-        try:
-            return self._labels(a.label, b.label, not (a.arcs or b.arcs))
-        except InputError as error:
-            raise InputError(f"At {'/'.join(path) or a.label!r}, {error}") from None
-
-    def _compare_labels(self, a: str, b: str, leaves: bool) -> tuple[float, How]:
+    def _without_matcher(self, a: str, b: str, leaves: bool) -> tuple[float, How] | None:
         if ANY in (a, b):
             return 1.0, "any"
         if leaves:
@@ -187,10 +192,42 @@ class TreeSimilarity:
             value = self._taxonomy.similarity(a, b)
             if value is not None:
                 return value, "classes"
-        value = float(self._matcher(a, b))
-        if not 0 <= value <= 1 + 1e-6:
-            raise InputError(f"the matcher gave {value} for {a!r} and {b!r}. It must give 0 to 1.")
-        return min(value, 1.0), "labels"
+        return None
+
+    def _ask_matcher(self, waiting: set[_Labels], judged: _Judged) -> None:
+        ordered = sorted(waiting)
+        values = self._match([labels[:2] for labels in ordered]) if ordered else []
+        for labels, value in zip(ordered, values, strict=True):
+            if not 0 <= value <= 1 + 1e-6:
+                raise InputError(
+                    f"The matcher gave {value} for {labels[0]!r} and {labels[1]!r}. "
+                    "It must give 0 to 1."
+                )
+            judged[labels] = min(value, 1.0), "labels"
+
+    def _roots(self, a: Tree, b: Tree, judged: _Judged) -> _Scored:
+        if self._strict and judged[a.label, b.label, not (a.arcs or b.arcs)][0] < 1:
+            return _Scored(0.0, "strict", 0.0)
+        return self._trees(a, b, judged)
+
+    def _trees(self, a: Tree, b: Tree, judged: _Judged) -> _Scored:
+        leaves = not (a.arcs or b.arcs)
+        own, how = judged[a.label, b.label, leaves]
+        if leaves or _is_wild(a, b):
+            return _Scored(own, how, own)
+        own, arcs = NODE_SHARE * own, []
+        for name, first, second in _paired(a.arcs, b.arcs):
+            if first and second:
+                scored = self._trees(first.tree, second.tree, judged)
+                share = self._adjust(scored.similarity) * (first.weight + second.weight) / 2
+            else:
+                weight, tree = a.arcs[name] if first else b.arcs[name]
+                credit = MISSING_FACTOR * treeplicity(tree)
+                scored, share = _Scored(credit, "missing", credit), credit * weight / 2
+            arcs.append((name, first, second, (1 - NODE_SHARE) * share, scored))
+        # Rounding lets equal trees reach exactly 1, whatever their weights.
+        total = round(own + math.fsum([arc[3] for arc in arcs]), 14)
+        return _Scored(total, how, own, arcs)
 
 
 def treeplicity(tree: Tree, index: float = DEPTH_INDEX) -> float:
@@ -199,6 +236,20 @@ def treeplicity(tree: Tree, index: float = DEPTH_INDEX) -> float:
         return index
     below = (w * treeplicity(child, DEPTH_FACTOR * index) for w, child in tree.arcs.values())
     return sum(below) / len(tree.arcs)
+
+
+def _in_bulk(matcher: Callable[[str, str], float]) -> Callable[[Sequence[Pair]], list[float]]:
+    if matcher not in LABEL_MATCHERS.values():
+        from relatedness.tasks.trees.built_in import is_built_in, matched
+
+        if is_built_in(matcher):
+            return partial(matched, matcher)
+    return lambda pairs: [float(matcher(a, b)) for a, b in pairs]
+
+
+def _is_wild(a: Tree, b: Tree) -> bool:
+    """Two `*` with arcs are compared by those, or all encoded taxonomies would be equal."""
+    return ANY in (a.label, b.label) and not (a.label == b.label and a.arcs and b.arcs)
 
 
 def _paired(
@@ -211,20 +262,27 @@ def _paired(
         yield name, None, b[name]
 
 
+def _explained(a: Tree, b: Tree, scored: _Scored) -> Comparison:
+    steps = tuple(_steps((), Arc(1.0, a), Arc(1.0, b), scored.similarity, scored))
+    only_a = tuple("/".join(step.path) for step in steps if step.b is None)
+    only_b = tuple("/".join(step.path) for step in steps if step.a is None)
+    return Comparison(scored.similarity, only_a, only_b, steps)
+
+
 def _steps(
-    path: tuple[str, ...], a: Arc | None, b: Arc | None, worth: float, pair: _Pair
+    path: tuple[str, ...], a: Arc | None, b: Arc | None, worth: float, scored: _Scored
 ) -> Iterator[Step]:
-    """`worth` is what the pair adds to the score. Its parts share that in proportion."""
-    scale = worth / pair.similarity if pair.similarity else 0.0
+    """`worth` is what the two subtrees add to the score. Its parts share that in proportion."""
+    scale = worth / scored.similarity if scored.similarity else 0.0
     yield Step(
         path,
         a.tree.label if a else None,
         b.tree.label if b else None,
         a.weight if a else None,
         b.weight if b else None,
-        pair.how,
-        pair.similarity,
-        scale * pair.own,
+        scored.how,
+        scored.similarity,
+        scale * scored.own,
     )
-    for name, first, second, share, below in pair.arcs:
+    for name, first, second, share, below in scored.arcs:
         yield from _steps((*path, name), first, second, scale * share, below)

@@ -11,6 +11,12 @@ def test_published_word_permutation():
     assert word_permutation("a a b", "a b b") == 2 / 3
 
 
+def test_punctuation_between_words_is_no_part_of_them():
+    assert word_permutation("red, blue", "blue; red") == 1
+    assert word_permutation("Oslo (Norway)", "Oslo") == 0.5
+    assert word_permutation("1,500", "500,1") == word_permutation("()", ";") == 0
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -41,6 +47,8 @@ def test_other_labels_are_neither_dates_nor_ranges():
     [
         ("[0, 800]", "[1000, ∞)", 0.8),
         ("<= 800", ">=1000", 0.8),
+        ("< 800", "700", 1),
+        ("<800", ">1000", 0.8),
         ("[0,800]", "1000", 0.8),
         ("[0, 800]", "[800, inf]", 1),
         ("[0, 0]", "0", 1),

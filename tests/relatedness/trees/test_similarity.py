@@ -139,6 +139,14 @@ def test_offers_are_ranked():
         similarity.rank(request, [*offers, node("flat", rent=(1, "1,000"))])
 
 
+@pytest.mark.parametrize("k", [None, 1, 4])
+def test_ranking_in_batches_equals_comparing_each(k, monkeypatch):
+    monkeypatch.setattr("relatedness.tasks.trees.similarity._OFFERS_AT_ONCE", 3)
+    offers = [car(0.5, 0.5, year) for year in (1, 2002, "2002 or so", 4, 2002, "late 2002", 7)]
+    each = [(at, None, *similarity.explain(offers[1], one)) for at, one in enumerate(offers)]
+    assert similarity.rank(offers[1], offers, k) == sorted(each, key=lambda one: -one[2])[:k]
+
+
 def reference(t, u, adjust):
     if "*" in (t.label, u.label) and not (t.label == u.label and t.arcs and u.arcs):
         return 1
