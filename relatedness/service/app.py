@@ -29,8 +29,6 @@ def create_app(current: Callable[[], Relatedness], hosts: list[str] | None = Non
     `hosts` are the names that requests may be addressed to; None allows any.
     """
     app = Flask(__name__, static_folder=None)
-    # A chunked body is cut at this length in silence, so one more byte shows that it went on.
-    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     if hosts:
         app.before_request(partial(_check_host, {host.lower() for host in hosts}))
     app.url_map.merge_slashes = False  # its redirect would name the address behind a proxy
@@ -127,9 +125,9 @@ def _body(asked: Request) -> dict[str, Any]:
         raise Refusal(Fault("body", "Send JSON, with Content-Type: application/json."), status=415)
     if asked.query_string:
         raise Refusal(Fault("query", "A POST takes its parameters in the body, not in the URL."))
-    declared = asked.content_length or 0
-    if declared > MAX_BODY_BYTES or len(data := asked.get_data(cache=False)) > MAX_BODY_BYTES:
+    if (asked.content_length or 0) > MAX_BODY_BYTES:  # the bridge gives chunked bodies a length
         raise _too_large(f"{MAX_BODY_BYTES:,} bytes")
+    data = asked.get_data(cache=False)
     if sum(map(data.count, b",:[{")) > MAX_BODY_MARKS:
         raise _too_large(f"{MAX_BODY_MARKS:,} commas, colons and opening brackets")
     try:

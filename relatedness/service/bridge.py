@@ -13,12 +13,15 @@ from urllib.parse import unquote_to_bytes
 
 from flask import Flask
 
+from relatedness.service.models import MAX_BODY_BYTES
+
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 
 ARRIVED = "relatedness.arrived"  # in the environ: when the request was complete
 _THREADS = 4
 _LARGE_BYTES = 2_000_000
+_MOST_DROPPED_BYTES = 10 * MAX_BODY_BYTES
 _TIMED_OUT: tuple[Message, Message] = (
     {"type": "http.response.start", "status": 408, "headers": []},
     {"type": "http.response.body"},
@@ -61,15 +64,18 @@ class Bridge:
     async def _read(self, scope: Message, receive: Receive, body: IO[bytes]) -> Message | None:
         """The WSGI environ, or None if the client left or fell silent."""
         environ = _environ(scope)
-        limit = self._app.config["MAX_CONTENT_LENGTH"] or 0
-        # Past the limit, the length alone makes Flask refuse the request.
-        size, more = int(environ.pop("HTTP_CONTENT_LENGTH", 0)), True
-        while more and size <= limit:
+        declared = int(environ.pop("HTTP_CONTENT_LENGTH", 0))
+        # Past the limit, the length alone makes the app refuse the request. Most clients read no
+        # reply until they have sent all, so what is not far past it is still taken, and dropped.
+        size, more = 0, True
+        while more and max(size, declared) <= _MOST_DROPPED_BYTES:
             message = await receive()
             if message["type"] == "http.disconnect":
                 return None
-            body.write(message["body"])
-            size, more = body.tell(), message["more_body"]
+            size, more = size + len(message["body"]), message["more_body"]
+            if max(size, declared) <= MAX_BODY_BYTES:
+                body.write(message["body"])
+        size = max(size, declared)
         body.seek(0)
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         environ["CONTENT_TYPE"] = environ.pop("HTTP_CONTENT_TYPE", "")
@@ -80,7 +86,7 @@ class Bridge:
         size = int(environ["CONTENT_LENGTH"])
         if environ["PATH_INFO"] in self._quick and environ["REQUEST_METHOD"] == "GET":
             return self._answer(environ)
-        threads = self._large if size > _LARGE_BYTES else self._threads
+        threads = self._large if _LARGE_BYTES < size <= MAX_BODY_BYTES else self._threads
         return await asyncio.get_running_loop().run_in_executor(threads, self._answer, environ)
 
     def _answer(self, environ: Message) -> tuple[Message, Message]:

@@ -1,4 +1,4 @@
-"""A limit on a batch's time, since its size says little: "the" costs far more than "lava"."""
+"""A limit on a request's time, since its size says little: "the" costs far more than "lava"."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from communities.compiled import Array
+from relatedness.api import Relatedness
 from relatedness.service.problems import Fault, Refusal
 
 Item = TypeVar("Item")
@@ -35,3 +37,24 @@ def in_time(
         done, spent = done + len(rows), max(time.monotonic() - start, 1e-6)
         size = min(size * _GROWTH, int(done / spent * (MAX_SECONDS - spent)))
     return results
+
+
+class Timed(Relatedness):
+    """The same store for one task, which it refuses at the first score past the time limit."""
+
+    def __init__(self, r: Relatedness) -> None:
+        vars(self).update(vars(r))
+        self._end = time.monotonic() + MAX_SECONDS
+
+    def score_pairs(self, *args: Any, **options: Any) -> Array:
+        self._check_time()
+        return super().score_pairs(*args, **options)
+
+    def matrix(self, *args: Any, **options: Any) -> Array:
+        self._check_time()
+        return super().matrix(*args, **options)
+
+    def _check_time(self) -> None:
+        if time.monotonic() > self._end:
+            message = f"This takes over {MAX_SECONDS} s. Shorten the context, or use the command."
+            raise Refusal(Fault("body", message), status=413)

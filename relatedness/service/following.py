@@ -45,9 +45,11 @@ def open_ready(
 def _warm(r: Relatedness) -> None:
     """Start Java, open the indexes and lay out the map, so that no request waits for them."""
     r.warm_up()
-    name = r.communities()[0].name[:MAX_TERM_CHARACTERS]
-    r.search(name)
-    r.explain(word := name.partition(",")[0], word)
+    r.communities()
+    for term in r.store.profiles.terms[-1:].tolist():
+        word = r.store.spelling(term)[:MAX_TERM_CHARACTERS]
+        r.search(word)
+        r.explain(word, word)
 
 
 class Follower:

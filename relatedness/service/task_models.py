@@ -11,11 +11,11 @@ from relatedness.service.models import Count, OneContext, Query, check_count
 from relatedness.tasks.trees import ARC_FUNCTIONS
 
 MAX_NAME_CHARACTERS = 200
-MAX_TAGS = 2_000
+MAX_TAGS = 10_000
 MAX_ASSIGNMENTS = 100_000
 MAX_DECISIONS = 1_000
-MAX_ENTITIES = 1_000
-MAX_NAMES = 2_000  # labels and synonyms, on one side
+MAX_ENTITIES = 5_000
+MAX_NAMES = 10_000  # labels and synonyms, on one side
 MAX_LINKS = 20
 MAX_TREE_NODES = 1_000
 MAX_PATH_CHARACTERS = 500  # each step of a reply repeats its path

@@ -1,6 +1,5 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from io import BytesIO
 from urllib.parse import urlencode
 
 import numpy as np
@@ -247,19 +246,13 @@ def test_a_body_may_start_with_a_byte_order_mark(client):
     assert client.post("/v1/score", data=data, content_type="application/json").json["a"] == "java"
 
 
-@pytest.mark.parametrize("chunked", [False, True])
-def test_the_limit_on_a_body(client, chunked):
+def test_the_limit_on_a_body(client):
     def post(size):
-        return client.post(
-            "/v1/score",
-            input_stream=BytesIO(json.dumps(PAIR).encode().ljust(size)),
-            content_type="application/json",
-            headers={"Transfer-Encoding": "chunked"} if chunked else {},
-            environ_overrides={"wsgi.input_terminated": True},
-        )
+        data = json.dumps(PAIR).ljust(size)
+        return client.post("/v1/score", data=data, content_type="application/json")
 
     assert post(models.MAX_BODY_BYTES).status_code == 200
-    assert fields_at_fault(post(models.MAX_BODY_BYTES + 9), 413) == ["body"]
+    assert fields_at_fault(post(models.MAX_BODY_BYTES + 1), 413) == ["body"]
 
 
 def test_a_body_of_too_many_values_or_faults_is_refused_whole(client):

@@ -20,6 +20,7 @@ from indexing.store import generations
 from relatedness.cli import run
 from relatedness.config import default_store, load_config
 from relatedness.service.app import create_app
+from relatedness.service.models import MAX_BODY_BYTES
 from tests.conftest import ISLANDS, SOFTWARE, build_store, cliques, write_jsonl
 from tests.serving import running, served
 
@@ -215,6 +216,13 @@ def test_a_large_body_gives_the_reply_of_a_small_one(server):
     assert (large.status, large.body) == (200, small.body)
 
 
+def test_a_client_that_sends_all_of_too_large_a_body_gets_the_reason(server):
+    body = BATCH.rjust(MAX_BODY_BYTES + 1)
+    for sent in (body, iter([body])):
+        reply = ask(server.url, "/v1/score", "POST", sent)
+        assert reply.status == 413 and b"smaller batches" in reply.body
+
+
 def test_only_listed_origins_may_read(server):
     allowed = "Access-Control-Allow-Origin"
     for path in (SCORE, "/v1/score"):  # an error too
@@ -258,7 +266,6 @@ def test_updates_and_rollbacks_fail_and_mix_no_reply_and_free_old_files(store):
 
     with running(store, "--workers", 2) as server, ThreadPoolExecutor(4) as pool:
         first = remember()
-        answer(server.url, paths[1])
         assert any(name.startswith("lucene") for name in files_in_use(server, store))
         clients = [pool.submit(keep_asking, path) for path in paths * 2]
         try:

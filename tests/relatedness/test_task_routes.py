@@ -2,6 +2,7 @@ import pytest
 
 from relatedness.matchers import default_matcher
 from relatedness.results import to_dict
+from relatedness.service import deadline
 from relatedness.service import task_models as limits
 from relatedness.service.app import create_app
 from relatedness.tasks.tags import merge_tags
@@ -76,6 +77,19 @@ def test_trees_are_compared_and_ranked_as_in_the_library(post):
 )
 def test_refusals_name_the_field(post, name, body, field):
     assert fields_at_fault(post(name, **body)) == [field]
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("tags", {"tags": ["photo", "photos", "photon"]}),
+        ("align", {"a": [{"id": "1", "label": "Programs committees"}], "b": ONE}),
+        ("trees", {"a": CAR, "b": OFFER, "matcher": "score"}),
+    ],
+)
+def test_a_task_that_uses_up_its_time_is_refused(post, monkeypatch, name, body):
+    monkeypatch.setattr(deadline, "MAX_SECONDS", -1)
+    assert fields_at_fault(post(name, **body), 413) == ["body"]
 
 
 def test_objects_are_echoed_by_their_size(post):
