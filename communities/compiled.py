@@ -1,16 +1,14 @@
 """How compiled kernels are made, and how they are spread over the cores."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from communities.kernel_cache import cache_for
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -18,7 +16,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS
-_READ_ONLY = not os.access(Path(__file__).parent, os.W_OK)
 
 
 def kernel(function: Function) -> Function:
@@ -31,12 +28,6 @@ def vector_kernel(function: Function) -> Function:
     return _compiled(function, fastmath={"reassoc", "contract"})
 
 
-def cache_folders() -> tuple[Path | None, Path | None]:
-    """Where this package's kernels are saved, and where a read-only install has its own."""
-    own = _own_cache(kernel).cache_path
-    return own and Path(own), Path(_InstallCache(kernel).cache_path) if _READ_ONLY else None
-
-
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map over all cores. The pool ends with the call, so a later fork inherits no dead threads."""
     tasks = list(items)
@@ -47,46 +38,9 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    compiled = numba.njit(cache=not _READ_ONLY, nogil=True, error_model="numpy", **options)(
-        function
-    )
-    if _READ_ONLY:
-        compiled._cache = _InstallCache(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    compiled._cache = cache_for(function)
     return cast(Function, compiled)
-
-
-def _own_cache(function: Callable[..., Any]) -> Any:
-    try:
-        return caching.FunctionCache(function)
-    except RuntimeError:  # no folder can be written to
-        return caching.NullCache()
-
-
-class _InstallCache(caching.FunctionCache):  # type: ignore[misc]
-    """What the install's owner compiled, and behind it the user's own cache.
-
-    By itself, numba ignores a cache that it cannot write to, and fails if it finds no other.
-    """
-
-    class _impl_class(caching.CompileResultCacheImpl):  # type: ignore[misc]
-        class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
-            def ensure_cache_path(self) -> None:
-                """It is only read."""
-
-        _locator_classes = (_Locator,)
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._own = _own_cache(function)
-
-    def load_overload(self, *key: Any) -> Any:
-        with suppress(OSError):  # the owner may keep these files private
-            if found := super().load_overload(*key):
-                return found
-        return self._own.load_overload(*key)
-
-    def save_overload(self, *entry: Any) -> None:
-        self._own.save_overload(*entry)
 
 
 def _count_bits(_typing: Any, word: Any) -> Any:

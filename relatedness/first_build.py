@@ -12,7 +12,7 @@ import numba
 from llvmlite.binding import get_host_cpu_name
 from xxhash import xxh3_64
 
-from communities.compiled import cache_folders
+from communities.kernel_cache import cache_folders
 from indexing.progress import note, progress
 
 _MODULE = "relatedness.warm_up"
