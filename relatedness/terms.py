@@ -18,7 +18,7 @@ from indexing.store.reader import Store, frozen
 from indexing.store.segment import PLACE_SHIFT
 from relatedness.checks import check_string
 from relatedness.results import How, Resolution
-from relatedness.spelling import suggest
+from relatedness.spelling import MOST_SUGGESTIONS, Speller
 from relatedness.windows import followed_by
 
 MAX_TERM_CHARACTERS = 500  # so at most 250 words, which a posting's margins can span
@@ -28,7 +28,6 @@ _PAGE = re.compile(
     r"\s*<?(?:https?://)?[\w.-]*(?:wikipedia\.org/wiki|dbpedia\.org/(?:resource|page))/([^#?>]+)"
 )
 _LONGEST_COMPOUND = 24
-_MOST_SUGGESTIONS = 3
 
 
 class Term(NamedTuple):
@@ -44,6 +43,7 @@ class Term(NamedTuple):
 class Terms:
     def __init__(self, store: Store, postings_of: Callable[[int], Array]) -> None:
         self._store, self._postings_of = store, postings_of
+        self._speller = Speller(store)
 
     def find(self, text: str) -> Term:
         """Try the words as they stand, then as a name, then respelt, then one by one."""
@@ -151,13 +151,13 @@ class Terms:
         """The term with its missing words respelt."""
         for spelling in (words(text), words(split_camel_case(text))):
             known = [self._store.typed_term(word) >= 0 for word in spelling]
-            if 0 < known.count(False) <= _MOST_SUGGESTIONS:
+            if 0 < known.count(False) <= MOST_SUGGESTIONS:
                 options = [
-                    (word,) if found else suggest(self._store, word)
+                    (word,) if found else self._speller.suggest(word)
                     for word, found in zip(spelling, known, strict=True)
                 ]
                 if all(options):
-                    return tuple(map(" ".join, islice(product(*options), _MOST_SUGGESTIONS)))
+                    return tuple(map(" ".join, islice(product(*options), MOST_SUGGESTIONS)))
         return ()
 
 

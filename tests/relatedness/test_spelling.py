@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from indexing.store.arrays import packed_strings
 from indexing.store.reader import Store, frozen
-from relatedness.spelling import _within, suggest
+from relatedness.spelling import Speller, _bags, _lower_case, _within
 from tests.conftest import build_store, cliques
 
 TEXTS = [
@@ -40,8 +40,7 @@ def store(tmp_path_factory):
     ids=lambda value: ascii(value)[:20],
 )
 def test_nearer_and_then_commoner_first(store, word, expected):
-    assert suggest(store, word) == expected
-    assert suggest(store, word, k=1) == expected[:1]
+    assert Speller(store).suggest(word) == expected
 
 
 @settings(max_examples=400)
@@ -56,8 +55,9 @@ def test_the_kernel_finds_what_rapidfuzz_does(data, alphabet, most):
         replaced, new = random.choice([(2, swapped), (1, ""), (1, None), (0, None)])
         letters[at : at + replaced] = random.choice(alphabet) if new is None else new
         strings.append("".join(letters))
-    cases = (np.array([*map(ord, text)]) for text in (word, word.upper()))
-    found, edits = _within(*cases, most, *map(frozen, packed_strings("", strings).values()))
+    packed = [*map(frozen, packed_strings("", strings).values())]
+    bags = _bags(*packed, _lower_case())
+    found, edits = _within(np.array([*map(ord, word)]), most, *packed, bags, _lower_case())
     distances = [OSA.distance(word, string.lower()) for string in strings]
     expected = [(at, distance) for at, distance in enumerate(distances) if distance <= most]
     assert list(zip(found, edits, strict=True)) == expected
