@@ -1,9 +1,7 @@
 """The front door: the command, the service and the matchers all call this."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
 from numbers import Real
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,27 +21,24 @@ from relatedness.checks import Contexts, Pair, checked_number
 from relatedness.coherence import coherences
 from relatedness.config import Config, default_store, load_config
 from relatedness.context import Context, Reading, Selection, Selector
-from relatedness.counting import counts_of_pair, counts_of_pairs
+from relatedness.counting import counts_of_pair
 from relatedness.info import describe
-from relatedness.npmi import npmi, rescale
 from relatedness.related import Nearest
 from relatedness.results import (
     Bigram,
     Coherence,
     CommunityDetail,
     CommunitySummary,
-    Counts,
     Explanation,
     Related,
     Resolution,
     Score,
-    Status,
 )
+from relatedness.scores import Scale, Scores, one_score
 from relatedness.scoring import Scorer
 from relatedness.stores import build
+from relatedness.streams import ROW_SIZE, growing_batches
 from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, page_title
-
-_PAIRS_SINGLY, _PAIRS_AT_ONCE = 1_000, 50_000
 
 
 class Relatedness:
@@ -94,7 +89,7 @@ class Relatedness:
         b: str,
         context: Context = None,
         window: int | None = None,
-        scale: tuple[float, float] | None = None,
+        scale: Scale = None,
     ) -> Score:
         """`scale` maps NPMI from -1..1 onto another range."""
         reading = self._read(context)
@@ -107,28 +102,18 @@ class Relatedness:
         pairs: Iterable[Pair],
         contexts: Contexts = None,
         window: int | None = None,
-        scale: tuple[float, float] | None = None,
+        scale: Scale = None,
     ) -> Iterator[Score]:
         """`score` for a stream of pairs."""
-        window = self._window(window)
-        for texts, run in groupby(checks.with_contexts(pairs, contexts), itemgetter(1)):
-            reading = self._read(texts if any(texts) else None)
-            selection = self._selector.select(reading)
-            # The first pairs go one by one, so that a short or slow stream is answered at once.
-            for (a, b), _ in islice(run, _PAIRS_SINGLY):
-                first, second = self._terms.find(a), self._terms.find(b)
-                yield self._score(first, second, reading, selection, window, scale)
-            while chunk := [text for pair, _ in islice(run, _PAIRS_AT_ONCE) for text in pair]:
-                terms, numbers = self._terms.find_all(chunk)
-                left, right = numbers[0::2].copy(), numbers[1::2].copy()
-                resolved = [self._terms.describe(term) for term in terms]
-                scores = self._batches.values(terms, left, right, reading, "score", window)
-                counts = counts_of_pairs(terms, left, right, selection, window)
-                windows = int(selection.windows[window])
-                columns = (column.tolist() for column in (left, right, scores, *counts))
-                for a, b, score, *own in zip(*columns, strict=True):
-                    found = resolved[a], resolved[b]
-                    yield _result(found, score, Counts(windows, *own), selection, scale)
+        for batch in growing_batches(checks.with_contexts(pairs, contexts), _size):
+            yield from self._batches.scores(batch, self._window(window), scale).results()
+
+    def score_columns(
+        self, pairs: Iterable[Pair], contexts: Contexts = None, scale: Scale = None
+    ) -> Scores:
+        """The same by column, for writers of tables."""
+        listed = checks.with_contexts(pairs, contexts)
+        return self._batches.scores(listed, self.config.window, scale)
 
     def score_pairs(
         self,
@@ -245,15 +230,13 @@ class Relatedness:
         reading: Reading,
         selection: Selection,
         window: int,
-        scale: tuple[float, float] | None,
+        scale: Scale,
     ) -> Score:
-        score = counts = None
-        if a.how != "unknown" and b.how != "unknown":
-            score, counts = self._scorer.one(a, b, reading, window)
-        if counts is None or selection is not self._selector.everything:
+        score, counts = self._scorer.one(a, b, reading, window)
+        if selection is not self._selector.everything:
             counts = counts_of_pair(a, b, selection, window)
-        resolved = self._terms.describe(a), self._terms.describe(b)
-        return _result(resolved, score, counts, selection, scale)
+        first, second = self._terms.describe(a), self._terms.describe(b)
+        return one_score(first, second, score, counts, selection.communities, scale)
 
     def warm_up(self) -> None:
         """Run each kernel once, so that later processes find it in numba's cache."""
@@ -269,26 +252,9 @@ class Relatedness:
         evidence.passages(self.store, self._terms.find(word), self._terms.find(""), None, 2, 1)
 
 
-def _result(
-    terms: tuple[Resolution, Resolution],
-    score: float | None,
-    counts: Counts,
-    selection: Selection,
-    scale: tuple[float, float] | None,
-) -> Score:
-    a, b = terms
-    value = npmi(*counts, 0.0) if counts.a and counts.b else None
-    status: Status = (
-        "ok" if counts.both else "not_in_context" if value is None else "never_together"
-    )
-    unknown: tuple[str, ...] = ()
-    if a.how == "unknown" or b.how == "unknown":
-        unknown = tuple({term.text: 0 for term in terms if term.how == "unknown"})
-        score, status = None, "unknown"
-    value = rescale(value, scale) if scale else value
-    return Score(
-        a.text, b.text, score, value, status, counts, selection.communities, unknown, terms
-    )
+def _size(row: checks.PairInContext) -> int:
+    _, (first, second) = row
+    return 3 * ROW_SIZE + len(first) + len(second)
 
 
 def _given(store: str | Path | None, engine: str | None) -> dict[str, Any]:

@@ -33,8 +33,8 @@ def bigrams(
     found = [Term("", "exact", (term,), terms.postings((term,))) for term in content]
     left, right = np.array(list(uses)).T.copy()
     counts = counts_of_pairs(found, left, right, selection, window)
-    values = npmi_of_each(int(selection.windows[window]), counts, 0.0)
+    values = npmi_of_each(counts, 0.0)
     # One meeting can fill `window` windows, and would be worth half its NPMI.
-    weights = values * counts[2] / (counts[2] + window)
+    weights = values * counts[3] / (counts[3] + window)
     scored = map(Bigram, phrases.values(), values.tolist(), weights.tolist(), uses.values())
     return sorted((bigram for bigram in scored if bigram.npmi > 0), key=lambda one: -one.weight)

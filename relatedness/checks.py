@@ -13,6 +13,7 @@ MAX_MATRIX_CELLS = 100_000_000
 
 Pair = Sequence[str]
 Contexts = str | Iterable[Context] | None  # one text for all pairs, or a context for each
+PairInContext = tuple[Pair, tuple[str, str]]
 
 
 def checked_number(name: str, value: int, low: int, high: int) -> int:
@@ -59,9 +60,7 @@ def checked_topic(topic: Iterable[str]) -> tuple[str, ...]:
     return words
 
 
-def with_contexts(
-    pairs: Iterable[Pair], contexts: Contexts
-) -> Iterator[tuple[Pair, tuple[str, str]]]:
+def with_contexts(pairs: Iterable[Pair], contexts: Contexts) -> Iterator[PairInContext]:
     shared = contexts is None or isinstance(contexts, str)
     if contexts is None or isinstance(contexts, str):
         texts: Iterator[tuple[str, str]] = repeat(texts_of(contexts))

@@ -19,6 +19,10 @@ def counts_of_pair(a: Term, b: Term, selection: Selection, window: int) -> Count
 def counts_of_pairs(
     terms: Sequence[Term], left: Array, right: Array, selection: Selection, window: int
 ) -> Array:
-    """Three rows, as in `Counts`, for pairs given as indexes into the terms."""
+    """A row for each field of `Counts`, for pairs given as indexes into the terms."""
+    if len(left) == 1:  # setting up a batch would take longer
+        return np.array([counts_of_pair(terms[left[0]], terms[right[0]], selection, window)]).T
+    counts = np.full((4, len(left)), selection.windows[window])
     postings, lengths = [term.postings for term in terms], np.array([len(t.ids) for t in terms])
-    return count_pairs(postings, lengths, left, right, window, selection.origins)
+    counts[1:] = count_pairs(postings, lengths, left, right, window, selection.origins)
+    return counts

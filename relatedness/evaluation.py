@@ -9,6 +9,7 @@ import numpy as np
 from indexing.errors import InputError
 
 if TYPE_CHECKING:
+    from communities.compiled import Array
     from relatedness.api import Relatedness
     from relatedness.checks import Contexts, Pair
 
@@ -32,8 +33,6 @@ def evaluate(
     measure: str = "score",
 ) -> Evaluation:
     """A pair with no value counts as 0, since dropping the hard pairs would flatter the result."""
-    from scipy.stats import spearmanr
-
     pairs = list(pairs)
     rated = _checked_ratings(ratings, len(pairs))
     values = r.score_pairs(pairs, contexts, measure)
@@ -44,7 +43,7 @@ def evaluate(
     values = np.nan_to_num(values)
     if np.ptp(values) == 0:
         return Evaluation(len(pairs), None, None, coverage, unknown)
-    spearman = float(spearmanr(values, rated).statistic)
+    spearman = float(np.corrcoef(_ranks(values), _ranks(rated))[0, 1])
     return Evaluation(len(pairs), spearman, _interval(spearman, len(pairs)), coverage, unknown)
 
 
@@ -64,6 +63,13 @@ def _checked_ratings(ratings: Iterable[float], pairs: int) -> Sequence[float]:
     if min(rated) == max(rated):
         raise InputError(f"Every rating is {rated[0]:g}. Ranking needs ratings that differ.")
     return rated
+
+
+def _ranks(values: "Array | Sequence[float]") -> "Array":
+    """Ties share their mean rank. Importing scipy.stats would double the time of a run."""
+    _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Array = (sizes.cumsum() - sizes / 2)[groups]
+    return ranks
 
 
 def _interval(spearman: float, pairs: int) -> tuple[float, float]:

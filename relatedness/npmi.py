@@ -1,11 +1,14 @@
 """Normalised pointwise mutual information (Bouma 2009), from counts of windows."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
 
 from communities.compiled import Array, kernel
 from indexing.errors import InputError
+
+Values = TypeVar("Values", float, Array)
 
 
 @kernel
@@ -22,15 +25,17 @@ def npmi(windows: int, a: int, b: int, both: int, epsilon: float) -> float:
 
 
 @kernel
-def npmi_of_each(windows: int, counts: Array, epsilon: float) -> Array:
+def npmi_of_each(counts: Array, epsilon: float) -> Array:
     values = np.empty(counts.shape[1])
-    for pair in range(len(values)):
-        values[pair] = npmi(windows, counts[0, pair], counts[1, pair], counts[2, pair], epsilon)
+    for at in range(len(values)):
+        values[at] = npmi(counts[0, at], counts[1, at], counts[2, at], counts[3, at], epsilon)
     return values
 
 
-def rescale(value: float | None, scale: tuple[float, float]) -> float | None:
+def rescale(values: Values, scale: tuple[float, float] | None) -> Values:
+    if not scale:
+        return values
     low, high = scale if len(scale) == 2 else (0, 0)
     if not (math.isfinite(high - low) and low < high):
         raise InputError(f"The scale {scale!r} must run from a lower number to a higher one.")
-    return None if value is None else (low + high) / 2 + value * (high - low) / 2
+    return (low + high) / 2 + values * (high - low) / 2

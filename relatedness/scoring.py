@@ -1,5 +1,6 @@
 """Scores of terms that are already resolved: one pair, or many at once."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,7 @@ from relatedness.terms import Term, Terms
 
 # Two different contexts make two guesses, whose errors add up, so each is made more softly.
 _SHARP, _SOFT = 22.0, 7.0
+_WORTH_BLAS = 10_000
 
 
 class Scorer:
@@ -25,8 +27,10 @@ class Scorer:
         self._dimensions = store.profiles.vectors.shape[1]
 
     def one(self, a: Term, b: Term, reading: Reading, window: int) -> tuple[float, Counts]:
-        """The score of two known terms, and their counts in the whole corpus."""
+        """The score, NaN if a term is unknown, and the counts in the whole corpus."""
         counts = counts_of_pair(a, b, self._everything, window)
+        if a.how == "unknown" or b.how == "unknown":
+            return math.nan, counts
         if reading.shared and _identity(a) == _identity(b):
             return 1.0, counts
         first, second = self.senses.profile(a), self.senses.profile(b)
@@ -40,14 +44,17 @@ class Scorer:
 
     def many(
         self, terms: Sequence[Term], left: Array, right: Array, reading: Reading, window: int
-    ) -> Array:
-        """The same for pairs given as indexes into the terms; NaN where one is unknown."""
+    ) -> tuple[Array, Array]:
+        """The same for pairs given as indexes into the terms."""
+        if len(left) == 1:  # setting up a batch would take longer
+            score, own = self.one(terms[left[0]], terms[right[0]], reading, window)
+            return np.array([score]), np.array([own]).T
         known = np.array([term.how != "unknown" for term in terms])
         profiles = np.zeros((len(terms), self._dimensions), np.float32)
         for row in np.flatnonzero(known).tolist():
             profiles[row] = self.senses.profile(terms[row])
         cosines = named = used = _cosines(profiles, profiles, left, right)
-        usual = np.ones(len(left), np.float32)
+        usual = np.ones(len(left))
         if reading.given:
 
             def senses(rows: Array, side: int) -> Array:
@@ -59,28 +66,18 @@ class Scorer:
             first = senses(np.append(left, right) if reading.shared else left, 0)
             second = first if reading.shared else senses(right, 1)
             named, used = (_cosines(first[kind], second[kind], left, right) for kind in (0, 1))
-            usual = np.vecdot(first[1], profiles)[left] * np.vecdot(second[1], profiles)[right]
-        first_order = self.npmi(terms, left, right, self._everything, window)
-        scores = blend_each(cosines, named, used, usual, first_order)
+            each = np.arange(len(terms))
+            usual_a, usual_b = (_dots(profiles, own[1], each, each) for own in (first, second))
+            usual = usual_a[left] * usual_b[right]
+        counts = counts_of_pairs(terms, left, right, self._everything, window)
+        scores = blend_each(cosines, named, used, usual, npmi_of_each(counts, 0.0))
         if reading.shared:
             numbers: dict[object, int] = {}
             same = np.array([numbers.setdefault(_identity(term), len(numbers)) for term in terms])
             scores[same[left] == same[right]] = 1
         if not known.all():
             scores[~(known[left] & known[right])] = np.nan
-        return scores
-
-    def npmi(
-        self,
-        terms: Sequence[Term],
-        left: Array,
-        right: Array,
-        selection: Selection,
-        window: int,
-        epsilon: float = 0.0,
-    ) -> Array:
-        counts = counts_of_pairs(terms, left, right, selection, window)
-        return npmi_of_each(int(selection.windows[window]), counts, epsilon)
+        return scores, counts
 
     def sense(self, term: Term, profile: Array, reading: Reading, side: int) -> Array:
         if not reading.given:
@@ -97,15 +94,16 @@ def _identity(term: Term) -> object:
 
 
 def _cosines(first: Array, second: Array, left: Array, right: Array) -> Array:
-    if len(first) ** 2 < 10 * len(left):  # nearly a whole matrix, where BLAS is far quicker
-        cosines: Array = (first @ second.T)[left, right]
+    # For nearly a whole matrix, BLAS is far quicker. It may differ in the seventh digit.
+    if _WORTH_BLAS < len(first) ** 2 < 10 * len(left):
+        cosines: Array = (first @ second.T)[left, right].astype(float)
         return cosines
     return _dots(first, second, left, right)
 
 
 @vector_kernel
 def _dots(first: Array, second: Array, left: Array, right: Array) -> Array:
-    cosines = np.empty(len(left), np.float32)
+    cosines = np.empty(len(left))
     for pair in range(len(left)):
         cosines[pair] = dot(first[left[pair]], second[right[pair]])
     return cosines

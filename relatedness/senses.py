@@ -9,6 +9,7 @@ from indexing.store.profiles import UNIT, add_scaled, direction_of, dot, unit
 from indexing.store.reader import Store
 from indexing.store.segment import PLACE_SHIFT
 from relatedness.terms import NOWHERE, Term, Terms
+from relatedness.windows import gallop
 
 # Before the context is seen, the weight of the profile and of the uses, beside 1 for the names.
 _PROFILE, _USING = 0.2, 0.1
@@ -86,10 +87,11 @@ class Senses:
 @kernel
 def _articles_at(postings: Array, places: Array, members: Array) -> Array:
     """The article of each of an even sample of the postings."""
-    articles = np.empty(min(len(postings), _SAMPLES), np.int32)
+    articles, past = np.empty(min(len(postings), _SAMPLES), np.int32), 0
     for sample in range(len(articles)):
         place = postings[sample * len(postings) // len(articles)] >> PLACE_SHIFT
-        articles[sample] = members[np.searchsorted(places, place, "right") - 1]
+        past = gallop(places, past, place + 1)
+        articles[sample] = members[past - 1]
     return articles
 
 

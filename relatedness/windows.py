@@ -84,9 +84,9 @@ def followed_by(firsts: Array, others: Array, distance: int) -> Array:
     while at < len(firsts) and other < len(others):
         wanted, found = (firsts[at] >> PLACE_SHIFT) + distance, others[other] >> PLACE_SHIFT
         if wanted < found:
-            at = _gallop(firsts, at, (found - distance) << PLACE_SHIFT)
+            at = gallop(firsts, at, (found - distance) << PLACE_SHIFT)
         elif found < wanted:
-            other = _gallop(others, other, wanted << PLACE_SHIFT)
+            other = gallop(others, other, wanted << PLACE_SHIFT)
         else:
             if firsts[at] & MARGIN >= distance:
                 kept[size] = firsts[at]
@@ -97,7 +97,7 @@ def followed_by(firsts: Array, others: Array, distance: int) -> Array:
 
 
 @kernel
-def _gallop(values: Array, start: int, wanted: int) -> int:
+def gallop(values: Array, start: int, wanted: int) -> int:
     """The first index from `start` on whose value is at least the wanted one."""
     step = 1
     while start + step < len(values) and values[start + step] < wanted:

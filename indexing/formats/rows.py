@@ -35,7 +35,7 @@ class Reading(NamedTuple):
 
 
 def readings(source: str | Path, separators: str = _SEPARATORS) -> list[Reading]:
-    """One reading for each visible sheet of a workbook, or each separator of a text file."""
+    """One for each visible sheet of a workbook, or each separator of a text. None is empty."""
     suffix = Path(source).suffix.lower()
     if suffix in WORKBOOKS:
         return _sheets(source)
@@ -47,11 +47,9 @@ def readings(source: str | Path, separators: str = _SEPARATORS) -> list[Reading]
     if any(separator in line for line in head for separator in separators.strip(" ")):
         separators = separators.strip(" ")  # spaces part cells only where nothing else does
     return [
-        Reading(
-            list(_split(source, head, separator, strict=False)),
-            _split(source, chain(head, text), separator, strict=True),
-        )
+        Reading(sample, _split(source, chain(head, text), separator, strict=True))
         for separator in separators
+        if (sample := list(_split(source, head, separator, strict=False)))
     ]
 
 
@@ -91,8 +89,10 @@ def _split(source: str | Path, text: Iterable[str], separator: str, strict: bool
     number = 1
     try:
         for cells in reader:
-            if (cells := _trimmed(cells)) and not _is_markdown(cells, separator):
-                yield Line(number, cells)
+            cells = _trimmed(cells)
+            # Few rows can be Markdown, and this loop may run millions of times.
+            if (len(cells) > 1 and separator != "|") or (cells and not _is_markdown(cells)):
+                yield tuple.__new__(Line, (number, cells))
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
@@ -101,11 +101,11 @@ def _split(source: str | Path, text: Iterable[str], separator: str, strict: bool
         ) from None
 
 
-def _is_markdown(cells: list[str], separator: str) -> bool:
+def _is_markdown(cells: list[str]) -> bool:
     """A fence around a pasted table, or the rule under its header."""
     if len(cells) == 1:
         return bool(_FENCE.fullmatch(cells[0]))
-    return separator == "|" and not "".join(cells).strip("-:")
+    return not "".join(cells).strip("-:")
 
 
 def _sheets(source: str | Path) -> list[Reading]:
@@ -126,8 +126,8 @@ def _sheets(source: str | Path) -> list[Reading]:
     found = []
     for sheet in sheets:
         rows = (_trimmed(map(_as_typed, row)) for row in sheet)
-        lines = [Line(number, cells) for number, cells in enumerate(rows, 1) if cells]
-        found.append(Reading(lines[:SAMPLE_LINES], iter(lines)))
+        if lines := [Line(number, cells) for number, cells in enumerate(rows, 1) if cells]:
+            found.append(Reading(lines[:SAMPLE_LINES], iter(lines)))
     return found
 
 
@@ -138,7 +138,7 @@ def _as_typed(value: object) -> str:
 
 
 def _trimmed(cells: Iterable[str]) -> list[str]:
-    trimmed = [cell.strip() for cell in cells]
+    trimmed = [*map(str.strip, cells)]
     while trimmed and not trimmed[-1]:
         trimmed.pop()
     return trimmed

@@ -3,38 +3,55 @@
 import csv
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+
+from msgspec import json as json_codec
 
 from indexing.errors import InputError, RelatednessError
 from indexing.formats.tables import NUMBER
 
 Record = Mapping[str, Any]
+Columns = Sequence[Sequence[Any]]
 
 JSON_FORMATS = (".json", ".jsonl")
 FORMATS = (".csv", ".tsv", *JSON_FORMATS, ".xlsx")
+_CELLS_AT_ONCE = 50_000
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def write_table(path: Path, columns: Sequence[str], records: Iterable[Record]) -> None:
     """Stream records to a file that appears whole or not at all. JSON keeps all their keys."""
-    suffix = table_format(path)
-    rows = chain([columns], ([record[name] for name in columns] for record in records))
+    if (suffix := table_format(path)) not in JSON_FORMATS:
+        write_columns(path, columns, by_column(columns, records))
+        return
+    lines = json_array(records) if suffix == ".json" else (to_json(one) + "\n" for one in records)
+    with _drafting(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.writelines(lines)
+
+
+def write_columns(path: Path, names: Sequence[str], batches: Iterable[Columns]) -> None:
+    """The same for rows that come by column, in any format but JSON."""
+    suffix, batches = table_format(path), chain([[[name] for name in names]], batches)
     with _drafting(path) as draft:
         if suffix == ".xlsx":
-            _write_workbook(draft, rows)
-        else:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                if suffix == ".json":
-                    file.writelines(json_array(records))
-                elif suffix == ".jsonl":
-                    file.writelines(to_json(record) + "\n" for record in records)
-                else:
-                    writer = csv.writer(file, delimiter="," if suffix == ".csv" else "\t")
-                    writer.writerows(map(_inert, row) for row in rows)
+            _write_workbook(draft, (row for one in batches for row in zip(*one, strict=True)))
+            return
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, delimiter="," if suffix == ".csv" else "\t")
+            for columns in batches:
+                writer.writerows(zip(*map(_inert_column, columns), strict=True))
+
+
+def by_column(names: Sequence[str], records: Iterable[Record]) -> Iterator[Columns]:
+    records = iter(records)
+    while some := list(islice(records, _CELLS_AT_ONCE // len(names) + 1)):
+        yield [[record[name] for record in some] for name in names]
 
 
 def write_text(path: Path, text: str) -> None:
@@ -64,9 +81,10 @@ def json_array(records: Iterable[Record]) -> Iterator[str]:
 def to_json(value: object) -> str:
     """Strict JSON in ASCII, so safe on any terminal: NaN and infinities become null."""
     try:
-        return json.dumps(value, allow_nan=False)
-    except ValueError:
+        text = json_codec.format(json_codec.encode(value, enc_hook=float), indent=0).decode()
+    except UnicodeEncodeError:  # an argument held bytes that were not text
         return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
+    return text if text.isascii() else _NOT_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], text)
 
 
 @contextmanager
@@ -85,12 +103,18 @@ def _drafting(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def _inert(value: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, str):
-        runs = value.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(value)
-        return "'" + value if runs else value
-    return value if value == value else None
+def _inert_column(values: Sequence[Any]) -> Iterable[Any]:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula. NaN is no value."""
+    changed = {
+        value: f"'{value}" if value == value else None
+        for value in set(values)
+        if value != value or (isinstance(value, str) and _runs(value))
+    }
+    return map(changed.get, values, values) if changed else values
+
+
+def _runs(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(text)
 
 
 def _write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from itertools import chain, dropwhile, islice, pairwise, zip_longest
 from math import isclose
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ Columns = Mapping[str, Sequence[str]]  # a column's name, and what else people c
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
+_BLOCK_ROWS = 256
 _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 _TERM = ("word", "term", "w", "tag", "label", "concept", "entity", "phrase")
 _PAIR: Columns = {
@@ -41,9 +42,35 @@ class Row(NamedTuple):
         raise InputError(f"{label(self.source, self.line)}: the {column} {cell!r} {advice}.")
 
 
+class Block(NamedTuple):
+    """Some rows, by column, which spares the work for each row."""
+
+    lines: Sequence[int]
+    cells: dict[str, Sequence[str]]
+
+    @staticmethod
+    def joined(blocks: Sequence["Block"]) -> "Block":
+        return Block(
+            [*chain.from_iterable(block.lines for block in blocks)],
+            {
+                name: [*chain.from_iterable(block.cells[name] for block in blocks)]
+                for name in blocks[0].cells
+            },
+        )
+
+
 class Table(NamedTuple):
+    """A stream: read either its blocks or its rows, once."""
+
+    source: str | Path
     columns: list[str]
-    rows: Iterator[Row]
+    blocks: Iterator[Block]
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        for lines, cells in self.blocks:
+            for line, *values in zip(lines, *cells.values(), strict=True):
+                yield Row(self.source, line, dict(zip(self.columns, values, strict=True)))
 
 
 def read_pairs(source: str | Path) -> Table:
@@ -62,7 +89,7 @@ def read_table(source: str | Path, required: Columns, optional: Columns | None =
         for name, synonyms in {**required, **(optional or {})}.items()
         for spelling in (name, *synonyms)
     }
-    ways = [way for way in readings(source, "\t;,| ") if way.sample]
+    ways = readings(source, "\t;,| ")
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     for way in ways:
@@ -85,23 +112,8 @@ def table_below(source: str | Path, way: Reading, header: Line) -> Table:
     for at, name in enumerate(header.cells):
         if name or at in used:
             columns[unused_name(name or f"column_{at + 1}", columns)] = at
-    places = set(columns.values())
-
-    def rows() -> Iterator[Row]:
-        for number, cells in way.lines:
-            if number <= header.number:
-                continue
-            if len(cells) != len(places) or len(places) != len(header.cells):
-                for at, cell in enumerate(cells):
-                    if cell and at not in places:
-                        raise InputError(
-                            f"{label(source, number)}: {cell[:60]!r} is in no column. Name its "
-                            "column in the header, or quote a cell that holds the separator."
-                        )
-                cells = [cells[at] for at in columns.values() if at < len(cells)]
-            yield Row(source, number, dict(zip_longest(columns, cells, fillvalue="")))
-
-    return Table(list(columns), _without_totals(rows(), columns))
+    lines = dropwhile(lambda line: line.number <= header.number, way.lines)
+    return Table(source, list(columns), _without_totals(_blocks(source, lines, columns), columns))
 
 
 def plain(name: str) -> str:
@@ -117,31 +129,54 @@ def unused_name(name: str, taken: Collection[str]) -> str:
     return candidate
 
 
-def _without_totals(rows: Iterator[Row], columns: Iterable[str]) -> Iterator[Row]:
+def _blocks(
+    source: str | Path, lines: Iterator[Line], places: Mapping[str, int]
+) -> Iterator[Block]:
+    while some := list(islice(lines, _BLOCK_ROWS)):
+        numbers, rows = zip(*some, strict=True)
+        columns = dict(enumerate(zip_longest(*rows, fillvalue="")))
+        blank = ("",) * len(some)
+        cells = {name: columns.pop(at, blank) for name, at in places.items()}
+        for number, *strays in zip(numbers, *columns.values(), strict=True) if columns else ():
+            for cell in filter(None, strays):
+                raise InputError(
+                    f"{label(source, number)}: {cell[:60]!r} is in no column. Name its "
+                    "column in the header, or quote a cell that holds the separator."
+                )
+        yield Block(numbers, dict(cells))
+
+
+def _without_totals(blocks: Iterator[Block], columns: Iterable[str]) -> Iterator[Block]:
     """Leave out a last row that adds up the others. The word "total" alone may be data."""
-    sums = dict.fromkeys(columns, 0.0)  # of the columns that have held only numbers
-    totals = None
-    for count, row in enumerate(rows):
-        if totals:
-            yield totals
-        totals = row if count > 1 and _adds_up(row, sums, count) else None
+    sums, count = dict.fromkeys(columns, 0.0), 0  # of the columns that have held only numbers
+    for block, following in pairwise(chain(blocks, [None])):
+        assert block
+        added = block if following else _without_last(block)
+        count += len(added.lines)
         for name in list(sums):
-            if NUMBER.fullmatch(cell := row.cells[name]):
-                sums[name] += float(cell.replace(",", "."))
-            elif cell:
+            if all(map(NUMBER.fullmatch, filled := [*filter(None, added.cells[name])])):
+                sums[name] += sum(float(cell.replace(",", ".")) for cell in filled)
+            else:
                 del sums[name]
-        if not totals:
-            yield row
+        last = {name: cells[-1] for name, cells in block.cells.items()}
+        if following or count < 2 or not _adds_up(last, sums, count):
+            yield block
+        elif added.lines:
+            yield added
 
 
-def _adds_up(row: Row, sums: Mapping[str, float], count: int) -> bool:
+def _without_last(block: Block) -> Block:
+    return Block(block.lines[:-1], {name: cells[:-1] for name, cells in block.cells.items()})
+
+
+def _adds_up(row: Mapping[str, str], sums: Mapping[str, float], count: int) -> bool:
     """Whether it says "Total", and then only sums, or the number of rows under a column of text."""
-    if not _TOTAL.fullmatch(next(filter(None, row.cells.values()), "")):
+    if not _TOTAL.fullmatch(next(filter(None, row.values()), "")):
         return False
-    _, *others = (name for name, cell in row.cells.items() if cell)
+    _, *others = (name for name, cell in row.items() if cell)
     return bool(others) and all(
-        NUMBER.fullmatch(cell := row.cells[name])
-        and isclose(float(cell.replace(",", ".")), sums.get(name, count))
+        NUMBER.fullmatch(row[name])
+        and isclose(float(row[name].replace(",", ".")), sums.get(name, count))
         for name in others
     )
 

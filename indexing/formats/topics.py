@@ -27,7 +27,7 @@ class Topic(NamedTuple):
 
 def read_topics(source: str | Path) -> list[Topic]:
     """Words are split at commas, semicolons or tabs if there are any, and else at spaces."""
-    ways = [way for way in readings(source) if way.sample]
+    ways = readings(source)
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     for way in ways:

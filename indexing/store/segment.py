@@ -26,12 +26,14 @@ class Segment(Part):
     term_starts: Array
     postings: Array
 
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._starts = self.term_starts.data  # far quicker for a single item
+
     def postings_of(self, term: int) -> Array:
-        # A term may be newer than this segment.
-        start, end = (
-            self.term_starts[term : term + 2] if term + 1 < len(self.term_starts) else (0, 0)
-        )
-        return self.postings[start:end]
+        if term + 1 >= len(self._starts):  # it is newer than this segment
+            return self.postings[:0]
+        return self.postings[self._starts[term] : self._starts[term + 1]]
 
 
 def write_segment(

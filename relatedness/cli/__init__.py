@@ -17,6 +17,7 @@ from relatedness.cli import (
     exploring,
     matching,
     organizing,
+    pairs,
     scoring,
     serving,
     stores,
@@ -29,6 +30,7 @@ from relatedness.cli.output import printable
 @click.group(
     commands=[
         *stores.COMMANDS,
+        *pairs.COMMANDS,
         *scoring.COMMANDS,
         *exploring.COMMANDS,
         *matching.COMMANDS,

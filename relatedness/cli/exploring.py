@@ -10,8 +10,16 @@ from indexing.formats.table_writer import Record
 from indexing.formats.tables import unused_name
 from relatedness.cli import options
 from relatedness.cli.inputs import read_terms
-from relatedness.cli.output import emit, emit_one, marked, print_facts, print_table, printable
-from relatedness.cli.scoring import described, score_facts
+from relatedness.cli.output import (
+    described,
+    emit,
+    emit_one,
+    marked,
+    print_facts,
+    print_table,
+    printable,
+)
+from relatedness.cli.pairs import score_facts
 from relatedness.results import Resolution, to_dict
 
 
@@ -39,7 +47,7 @@ def related(
     options.check_inputs(output, *text_files)
     context, store = options.read_one_context(texts, text_files), options.open_store(flags)
     found = store.related(term, context, k)
-    _note_readings([store.resolve(term)])
+    _note_resolved([store.resolve(term)])
     emit(map(to_dict, found), ["term", "score"], as_json, output)
 
 
@@ -82,8 +90,8 @@ def matrix(
         check_heat_map(plot, len(rows), len(columns))
     context, store = options.read_context(texts, text_files), options.open_store(flags)
     scores = store.matrix(rows, given, context)
-    readings = [store.resolve(term) for term in dict.fromkeys(rows + columns)]
-    _note_readings(readings)
+    resolved = [store.resolve(term) for term in dict.fromkeys(rows + columns)]
+    _note_resolved(resolved)
     if plot:
         save_heat_map(plot, scores, rows, columns)
     values = scores.tolist()
@@ -91,8 +99,8 @@ def matrix(
         "terms": rows,
         "others": columns,
         "scores": values,
-        "unknown": [one.text for one in readings if one.how == "unknown"],
-        "resolved": [to_dict(one) for one in readings],
+        "unknown": [one.text for one in resolved if one.how == "unknown"],
+        "resolved": [to_dict(one) for one in resolved],
     }
     header = [unused_name("term", columns), *columns]
     table = (
@@ -150,7 +158,8 @@ def explain(
     options.check_inputs(output, *text_files)
     context, store = options.read_context(texts, text_files), options.open_store(flags)
     record = store.explain(a, b, context, k=k).to_dict()
-    facts, passages, neighbours = score_facts(record), record["passages"], record["neighbours"]
+    facts = score_facts(store.score_columns([(a, b)], [context]))
+    passages, neighbours = record["passages"], record["neighbours"]
     if as_json or output:
         shared = facts | {"neighbours": "; ".join(one["term"] for one in neighbours)}
         blank = dict.fromkeys(["id", "title", "community", "text"], "")
@@ -174,10 +183,9 @@ def _distinct(terms: Iterable[str], source: str | None) -> list[str]:
     return list(dict.fromkeys([*terms, *(read_terms(source) if source else [])]))
 
 
-def _note_readings(readings: Iterable[Resolution]) -> None:
-    for reading in readings:
-        if reading.how != "exact":
-            click.echo(printable(described(to_dict(reading))), err=True)
+def _note_resolved(terms: Iterable[Resolution]) -> None:
+    for note in filter(None, map(described, terms)):
+        click.echo(printable(note), err=True)
 
 
 def _print_passages(passages: Iterable[Record], communities: Sequence[str]) -> None:

@@ -1,13 +1,18 @@
-"""What commands take from users' tables, beyond pairs."""
+"""What commands take from users' tables."""
 
 import sys
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from indexing.errors import InputError
 from indexing.formats.rows import WORKBOOKS, Line, Reading, label, readings, text_lines
-from indexing.formats.tables import Row, plain, table_below
+from indexing.formats.tables import Block, Row, plain, table_below
+
+if TYPE_CHECKING:
+    from relatedness.checks import Contexts
+    from relatedness.context import Context
 
 SECONDS_BEFORE_BAR = 1.0
 
@@ -20,7 +25,7 @@ _RATINGS = (
 
 def read_terms(source: str) -> list[str]:
     """The column `term` of a table, or else a list down one column or along one line."""
-    ways = [way for way in readings(source) if way.sample]
+    ways = readings(source)
     if Path(source).suffix.lower() not in WORKBOOKS:
         # The separator in use is the one that leaves the least text in the cells.
         ways.sort(key=lambda way: sum(len(cell) for line in way.sample for cell in line.cells))
@@ -55,26 +60,33 @@ def rating_of(row: Row, column: str) -> float:
     return rating
 
 
-def with_progress(rows: Iterator[Row]) -> Generator[Row, None, None]:
-    """The same rows, with a bar once they have taken a while."""
-    if not sys.stderr.isatty():
-        yield from rows
-        return
-    start = time.monotonic()
-    for row in rows:
-        yield row
-        if time.monotonic() - start >= SECONDS_BEFORE_BAR:
+def contexts_of(cells: Mapping[str, Sequence[str]], default: "Context") -> "Contexts":
+    """A row's own contexts come before those of the command line."""
+    columns = [cells.get(name) for name in ("context", "context_a", "context_b")]
+    if not any(columns) and (default is None or isinstance(default, str)):
+        return default
+    first, second = [default] * 2 if default is None or isinstance(default, str) else default
+    rows = zip(*(column or [""] * len(cells["a"]) for column in columns), strict=True)
+    return [(a or both or first, b or both or second) for both, a, b in rows]
+
+
+def with_progress(blocks: Iterable[Block], source: str) -> Generator[Block, None, None]:
+    """The same blocks, with a bar on a terminal once they have taken a while."""
+    start, blocks = time.monotonic(), iter(blocks)
+    for block in blocks:
+        yield block
+        if sys.stderr.isatty() and time.monotonic() - start >= SECONDS_BEFORE_BAR:
             break
     else:
         return
     from indexing.progress import progress
 
-    done = 0
-    with progress("Scoring pairs", _line_count(row.source)) as advance:
-        for row in rows:
-            advance(row.line - done)
-            done = row.line
-            yield row
+    with progress("Scoring pairs", _line_count(source)) as advance:
+        advance(done := block.lines[-1])
+        for block in blocks:
+            yield block
+            advance(block.lines[-1] - done)
+            done = block.lines[-1]
 
 
 def _term_header(way: Reading) -> Line | None:

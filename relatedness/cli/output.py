@@ -4,25 +4,28 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 from indexing.formats.table_writer import (
     JSON_FORMATS,
+    Columns,
     Record,
+    by_column,
     json_array,
     table_format,
     to_json,
     write_table,
 )
 from indexing.formats.tables import unused_name
+from relatedness.results import Resolution
 
 # Control characters, overrides of the writing direction, and bytes that were not text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SPACES = re.compile(r"\s+")
-_ROWS_MEASURED = 200
 _WIDEST_CELL = 100
+_RESOLVED = {"inflection": "a form of", "alias": "an alias of", "words": "scored from the words"}
 
 
 def emit(
@@ -34,8 +37,7 @@ def emit(
 ) -> None:
     """Send out a batch. `flatten` turns a record into the cells of a table's row."""
     if output:
-        nested = table_format(output) in JSON_FORMATS
-        write_table(output, columns, records if nested else map(flatten, records))
+        write_table(output, columns, records if is_json(as_json, output) else map(flatten, records))
     elif as_json:
         sys.stdout.writelines(json_array(records))
     else:
@@ -52,7 +54,7 @@ def emit_one(
 ) -> None:
     """Send out one result, which people see as some facts above a table."""
     if output:
-        write_table(output, columns, [record] if table_format(output) in JSON_FORMATS else rows)
+        write_table(output, columns, [record] if is_json(as_json, output) else rows)
     elif as_json:
         print(to_json(record))
     else:
@@ -60,6 +62,10 @@ def emit_one(
             print_facts(facts)
             print()
         print_table(columns, rows)
+
+
+def is_json(as_json: bool, output: Path | None) -> bool:
+    return table_format(output) in JSON_FORMATS if output else as_json
 
 
 def print_facts(facts: Record) -> None:
@@ -70,17 +76,19 @@ def print_facts(facts: Record) -> None:
 
 
 def print_table(columns: Sequence[str], records: Iterable[Record]) -> None:
-    """Stream rows, in columns as wide as the first rows need."""
-    from rich.cells import cell_len
+    print_columns(columns, by_column(columns, records))
 
-    rows = ([_cut(_shown(record[name])) for name in columns] for record in records)
-    first = [list(map(printable, columns)), *islice(rows, _ROWS_MEASURED)]
-    widths = [max(map(cell_len, cells)) for cells in zip(*first, strict=True)]
-    for row in chain(first, rows):
-        cells = (
-            cell + " " * (size - cell_len(cell)) for cell, size in zip(row, widths, strict=True)
-        )
-        print("  ".join(cells).rstrip())
+
+def print_columns(names: Sequence[str], batches: Iterable[Columns]) -> None:
+    """Stream rows, in columns as wide as the first batch needs."""
+    widths: list[int] = []
+    batches = iter(batches)
+    first = zip(names, next(batches, [()] * len(names)), strict=True)
+    for batch in chain([[[name, *values] for name, values in first]], batches):
+        columns = list(map(_shown_column, batch))
+        widths = widths or [max(map(_width, cells)) for cells in columns]
+        rows = map("  ".join, zip(*map(_padded, columns, widths), strict=True))
+        print("\n".join(map(str.rstrip, rows)))
 
 
 def kept_names(theirs: Iterable[str], ours: Iterable[str]) -> Mapping[str, str]:
@@ -88,6 +96,21 @@ def kept_names(theirs: Iterable[str], ours: Iterable[str]) -> Mapping[str, str]:
     theirs, ours = list(theirs), set(ours)
     taken = {*theirs, *ours}
     return {name: unused_name(f"input_{name}", taken) if name in ours else name for name in theirs}
+
+
+def described(term: Resolution) -> str:
+    """How a term was resolved, unless the corpus has it as written."""
+    if term.how == "exact":
+        return ""
+    if term.how != "unknown":
+        return f"{term.text!r} is {_RESOLVED[term.how]} {term.matched!r}"
+    guesses = ", ".join(term.suggestions)
+    return f"{term.text!r} is unknown" + (guesses and f" (did you mean {guesses}?)")
+
+
+def first_names(names: Sequence[str], count: int) -> str:
+    more = [f"and {len(names) - count:,} more"] if len(names) > count else []
+    return "; ".join([*names[:count], *more])
 
 
 def marked(text: str, marks: Iterable[Record]) -> str:
@@ -117,5 +140,25 @@ def _shown(value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else printable(str(value))
 
 
+def _shown_column(values: Sequence[Any]) -> list[str]:
+    if float in set(map(type, values)):
+        return list(map(_shown, values))
+    shown = {value: _cut(_shown(value)) for value in set(values)}  # text and counts repeat
+    return list(map(shown.__getitem__, values))
+
+
 def _cut(cell: str) -> str:
     return cell if len(cell) <= _WIDEST_CELL else cell[: _WIDEST_CELL - 3] + "..."
+
+
+def _padded(cells: list[str], width: int) -> Iterable[str]:
+    padded = {cell: cell + " " * (width - _width(cell)) for cell in set(cells)}
+    return map(padded.__getitem__, cells)
+
+
+def _width(cell: str) -> int:
+    if cell.isascii():
+        return len(cell)
+    from rich.cells import cell_len
+
+    return cell_len(cell)

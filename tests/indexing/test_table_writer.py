@@ -1,11 +1,12 @@
 import json
 import zipfile
 
+import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
 from indexing.errors import InputError
-from indexing.formats.table_writer import write_table
+from indexing.formats.table_writer import to_json, write_table
 from indexing.formats.tables import read_pairs
 
 RECORDS = [{"a": "zèbre", "b": 'say "x",\ty\nz'}, {"a": "007", "b": "<r>&</r>"}]
@@ -76,3 +77,9 @@ def test_what_cannot_be_written_is_refused(tmp_path, name, message):
     with pytest.raises(InputError, match=message):
         write_table(tmp_path / name, ["a"], [{"a": "x" * 40_000}])
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("text", ["zèbre 😀\u202e\x9b\x1b", "not text: \udcff"])
+def test_json_is_what_the_standard_library_writes(text):
+    value = {text: [text, (1, np.float64(0.1)), None, True]}
+    assert to_json(value) == json.dumps(value)

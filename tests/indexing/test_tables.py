@@ -128,3 +128,15 @@ def test_numbers_take_a_decimal_comma_unless_it_may_mark_thousands(tmp_path):
         ambiguous.number("count")
     with pytest.raises(InputError, match="line 6: the count 'nan' is not a number"):
         bad.number("count")
+
+
+@pytest.mark.parametrize("count", [2, 255, 256, 257, 512])
+def test_totals_and_short_rows_wherever_a_block_ends(tmp_path, count):
+    rows = [{"a": f"x{at}", "b": "y", "n": str(at) if at % 5 else ""} for at in range(count)]
+    text = "a,b,n\n" + "".join(",".join(row.values()).rstrip(",") + "\n" for row in rows)
+    total = sum(int(row["n"] or 0) for row in rows)
+    assert cells(saved(tmp_path, f"{text}Total,,{total}")) == rows
+    assert cells(saved(tmp_path, f"{text}Total,,{total + 1}"))[:-1] == rows
+    assert len(cells(saved(tmp_path, f"{text}Total,,{total}\nx,y"))) == count + 2
+    with pytest.raises(InputError, match=f"line {count + 2}: 'stray'"):
+        cells(saved(tmp_path, f"{text}x,y,1,,stray"))

@@ -1,4 +1,6 @@
+import json
 import math
+from itertools import islice, repeat
 
 import numpy as np
 import pytest
@@ -144,4 +146,26 @@ def test_a_long_stream_equals_its_single_pairs(java, context):
     pairs = [(a, b) for a in terms for b in terms] * 45
     for pair, result in zip(pairs, java.score_many(pairs, context, scale=(0, 9)), strict=True):
         single = java.score(*pair, context, scale=(0, 9))
-        assert result == single._replace(score=pytest.approx(single.score, abs=1e-6))
+        assert result == single
+
+
+def test_columns_give_the_same_records(java):
+    terms = ["java", "Coffee beans", "beach", "zzz", "cofee", ""]
+    pairs = [(a, b) for a in terms for b in terms]
+    contexts = [[None, "python", ("beach", "bean")][row % 7 % 3] for row in range(len(pairs))]
+    singles = [java.score(*pair, context) for pair, context in zip(pairs, contexts, strict=True)]
+    records = java.score_columns(pairs, contexts).records()
+    assert json.dumps(list(records)) == json.dumps([one.to_dict() for one in singles])
+
+
+def test_pairs_of_very_many_terms_are_scored_in_parts(java, monkeypatch):
+    terms = ["java", "code", "Coffee beans", "beach", "zzz", "python", "class"]
+    pairs = [(a, b) for a in terms for b in terms]
+    whole = java.score_pairs(pairs, "code"), list(java.score_many(pairs, "code"))
+    monkeypatch.setattr("relatedness.batches._TERMS_AT_ONCE", 6)
+    np.testing.assert_array_equal(java.score_pairs(pairs, "code"), whole[0])
+    assert list(java.score_many(pairs, "code")) == whole[1]
+
+
+def test_an_endless_stream_is_answered(java):
+    assert len(list(islice(java.score_many(repeat(("java", "code"))), 100))) == 100

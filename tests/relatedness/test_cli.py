@@ -322,10 +322,11 @@ def test_an_interrupt_leaves_no_file_and_no_traceback(java_store, tmp_path):
     arguments = [*COMMAND, "score", "--pairs", "-", "--store", java_store, "--output", "out.csv"]
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(arguments, cwd=tmp_path, **pipes) as process:
-        process.stdin.write(b"java,code\n" * 200)
+        process.stdin.write(b"java,code\n" * 2_000)
         process.stdin.flush()
+        deadline = time.monotonic() + 120
         while not any(path.stat().st_size for path in tmp_path.iterdir()):
-            assert process.poll() is None
+            assert process.poll() is None and time.monotonic() < deadline
             time.sleep(0.02)
         process.send_signal(signal.SIGTERM)  # handled as Ctrl-C is, which a shell may have ignored
         assert process.stderr.read().splitlines()[1:] == [b"Error: Interrupted."]

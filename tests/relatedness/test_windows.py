@@ -71,11 +71,15 @@ def test_counts_equal_brute_force(corpus, engine):
         expected = brute_force(kept, a, b, window)
         terms = [r._terms.find(" ".join(phrase)) for phrase in (a, b)]
         assert counts_of_pair(*terms, selection, window) == expected
-        _, n_a, n_b, both = expected
+        n, n_a, n_b, both = expected
         for copies in (1, 5):  # all pairs of few terms are swept; few pairs of many use a bitmap
             left, right = np.array([0, 1, 0]), np.array([1, 0, 0])
             batch = counts_of_pairs(terms * copies, left, right, selection, window)
-            assert batch.T.tolist() == [[n_a, n_b, both], [n_b, n_a, both], [n_a] * 3]
+            assert batch.T.tolist() == [
+                [n, n_a, n_b, both],
+                [n, n_b, n_a, both],
+                [n, n_a, n_a, n_a],
+            ]
 
     check()
 

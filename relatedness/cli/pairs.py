@@ -1,0 +1,126 @@
+"""The command that scores one pair, or a file of them."""
+
+import gc
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from indexing.formats.table_writer import Record, to_json, write_columns
+from indexing.formats.tables import Block, read_pairs
+from relatedness.cli import options
+from relatedness.cli.inputs import contexts_of, with_progress
+from relatedness.cli.output import (
+    described,
+    emit,
+    first_names,
+    is_json,
+    kept_names,
+    print_columns,
+    print_facts,
+)
+from relatedness.streams import ROW_SIZE, growing_batches
+
+if TYPE_CHECKING:
+    from relatedness.scores import Scores
+
+_COUNTS = ["windows", "with_a", "with_b", "with_both"]
+_RESULT = ["score", "npmi", "status", *_COUNTS, "communities", "unknown", "resolved"]
+_COMMUNITIES_NAMED = 5
+
+
+@click.command()
+@click.argument("terms", nargs=-1, metavar="[A B]")
+@click.option(
+    "--pairs",
+    type=options.input_file,
+    help="A table with the columns a and b, and perhaps context, or context_a and context_b.",
+)
+@options.context_options
+@options.window_option
+@click.option("--scale", type=float, nargs=2, metavar="LOW HIGH", help="Map NPMI onto this range.")
+@options.query_options
+@options.output_options
+def score(
+    terms: tuple[str, ...],
+    pairs: str | None,
+    texts: tuple[str, ...],
+    text_files: tuple[str, ...],
+    scale: tuple[float, float] | None,
+    as_json: bool,
+    output: Path | None,
+    **flags: Any,
+) -> None:
+    """Say how related two terms are, or each pair of a file."""
+    if len(terms) != (0 if pairs else 2):
+        raise click.UsageError('Give two terms, quoting a phrase ("new york"), or --pairs FILE.')
+    options.check_inputs(output, pairs, *text_files)
+    context = options.read_context(texts, text_files)
+    if not pairs:
+        one = options.open_store(flags).score_columns([terms], [context], scale)
+        facts = score_facts(one)
+        if output:
+            emit(one.records(), list(facts), as_json, output, lambda _: facts)
+        elif as_json:
+            print(to_json(*one.records()))
+        else:
+            print_facts(facts)
+        return
+    table, store = read_pairs(pairs), options.open_store(flags)
+    gc.set_threshold(100_000)  # rows make many objects, and no cycles
+    names = list(kept_names(table.columns, [*_RESULT, "counts", "terms"]).values())
+    batches: Iterable[Block] = map(Block.joined, growing_batches(table.blocks, _size))
+    if output or not sys.stdout.isatty():  # rows on the screen would tear a bar
+        batches = click.get_current_context().with_resource(closing(with_progress(batches, pairs)))
+
+    def scored() -> Iterator[tuple[Iterable[Sequence[str]], "Scores"]]:
+        for _, cells in batches:
+            own = zip(cells["a"], cells["b"], strict=True)
+            yield cells.values(), store.score_columns(own, contexts_of(cells, context), scale)
+
+    if is_json(as_json, output):
+        records = chain.from_iterable(_records(names, *batch) for batch in scored())
+        emit(records, names, as_json, output)
+        return
+    flat = ([*theirs, *_cells(scores).values()] for theirs, scores in scored())
+    if output:
+        write_columns(output, [*names, *_RESULT], flat)
+    else:
+        print_columns([*names, *_RESULT], flat)
+
+
+def score_facts(one: "Scores") -> dict[str, Any]:
+    """The row of a single pair."""
+    a, b = one.of_sides([term.text for term in one.terms])
+    return {name: cell for name, (cell,) in {"a": a, "b": b, **_cells(one)}.items()}
+
+
+def _size(block: Block) -> int:
+    return sum(ROW_SIZE * len(cells) + sum(map(len, cells)) for cells in block.cells.values())
+
+
+def _records(
+    names: Sequence[str], theirs: Iterable[Sequence[str]], scores: "Scores"
+) -> Iterator[Record]:
+    rows = zip(scores.records(), *theirs, strict=True)
+    return (dict(zip(names, row)) | record for record, *row in rows)  # noqa: B905
+
+
+def _cells(scores: "Scores") -> Mapping[str, list[Any]]:
+    plain = scores.columns()
+    notes = scores.of_sides([described(one) for one in scores.terms])
+    named = [[one.name for one in own] for own in scores.communities]
+    return {
+        **{name: plain[name] for name in ("score", "npmi", "status")},
+        **dict(zip(_COUNTS, scores.counts.tolist(), strict=True)),
+        "communities": scores.of_contexts([first_names(own, _COMMUNITIES_NAMED) for own in named]),
+        "unknown": list(map("; ".join, plain["unknown"])),
+        "resolved": [f"{a}; {b}" if a and b else a or b for a, b in zip(*notes, strict=True)],
+    }
+
+
+COMMANDS = [score]
