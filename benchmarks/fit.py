@@ -37,7 +37,7 @@ def fitted(signs, alike, fitting, held_out, targets):
 def main(data):
     r, halves = opened(data, "starter"), synonyms(data)
     words = [matchers.WordAlignment(), matchers.Fragments()]
-    signs = [matchers.Variant(), matchers.Acronym(r), matchers.Aliases(r)]
+    signs = [matchers.Variant(r), matchers.Acronym(r), matchers.Aliases(r)]
     blends = {
         "no store (WEIGHTS)": ([matchers.Variant(), matchers.Acronym()], words),
         "aliases": (signs, words),

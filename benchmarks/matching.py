@@ -10,11 +10,12 @@ from benchmarks.fit import synonyms
 from benchmarks.harness import data_folder, table, timed
 from benchmarks.stores import gold, opened
 from communities.compiled import CORES
-from relatedness.matchers import Variant, covering, default_matcher, top_k
+from relatedness.matchers import Variant, batch, default_matcher, labels, top_k
 
 
 def ours(matcher, sources, targets):
-    covering.tables.cache_clear()  # or a second run would find its index ready
+    for remembered in (batch._index, labels.words_of):  # or a second run would be spared work
+        remembered.cache_clear()
     return top_k(matcher, sources, targets)[0][:, 0]
 
 

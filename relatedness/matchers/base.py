@@ -36,6 +36,8 @@ def checked_label(label: str) -> str:
 
 def value_of(matcher: Matcher, a: str, b: str) -> float:
     value = float(matcher(a, b))
+    if 0 <= value <= 1:
+        return value
     if not -_ROUNDING <= value <= 1 + _ROUNDING:
         raise InputError(
             f"The matcher {name_of(matcher)} gave {value} for {a!r} and {b!r}. "

@@ -1,7 +1,9 @@
 """Any matcher on many labels, a block at a time."""
 
+import sys
 from collections.abc import Callable, Iterable
-from functools import partial
+from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache, partial
 from itertools import product
 
 import numpy as np
@@ -16,18 +18,21 @@ from relatedness.matchers.base import (
     checked_matcher,
     value_of,
 )
-from relatedness.matchers.corpus import Google, Measure, Score
-from relatedness.matchers.covering import Covering, coverage, tables
+from relatedness.matchers.corpus import Measure, Score
+from relatedness.matchers.covering import Covering, Index, Table, coverage, index_of
+from relatedness.matchers.likeness import Fragments
 from relatedness.matchers.masime import blended, leaves
 from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
-from relatedness.matchers.words import Fragments
 
-_CHOICES_AT_ONCE = 32_768
+_CHOICES_AT_ONCE = 8_192
 _CELLS_IN_CACHE = 200_000
 _CELLS_FOR_A_STORE = 4_000_000  # it looks every term up again for each block
 _EXHAUSTIVE_CELLS = 250_000
+_PAIRS_AT_ONCE = 50_000
 _SPARE_CANDIDATES = 8
 _MINOR_SHARE = 0.25
+_CELLS_OF_A_LABEL = 10_000  # cutting a label up takes as long as scoring this many cells
+_CELLS_FOR_A_BAR = 200_000_000
 
 Labels = tuple[str, ...]
 
@@ -53,6 +58,21 @@ def top_k(
     There are k columns, or as many as there are choices. Among equal scores, a choice equal to
     the query comes first, and then the earlier one.
     """
+    return top_k_above(matcher, queries, choices, k, floor=0)
+
+
+def top_k_above(
+    matcher: Matcher,
+    queries: Iterable[str],
+    choices: Iterable[str] | None,
+    k: int,
+    floor: float,
+    earlier: bool = False,
+) -> tuple[Array, Array]:
+    """`top_k` for a caller that ignores scores below a floor, which may come out too low.
+
+    With `earlier` and no choices, a query meets only those before it. Spare columns score 0.
+    """
     matcher, rows = checked_matcher(matcher), _labels("The queries", queries)
     columns = rows if choices is None else _labels("The choices", choices)
     available = max(0, len(columns) - (choices is None))
@@ -66,14 +86,22 @@ def top_k(
 
     def keep(block: Array, row: int, column: int) -> None:
         part = slice(row, row + len(block))
-        _keep_best(block, column, row if choices is None else -1, indexes[part], scores[part])
+        own_row = row if choices is None else -1
+        _keep_best(block, column, own_row, earlier, indexes[part], scores[part])
 
     if width:
-        _sweep(matcher, rows, columns, stand_ins, keep)
-    if stand_ins:
-        for first in range(0, len(rows), step := _EXHAUSTIVE_CELLS // width + 1):
-            part = slice(first, first + step)
-            indexes[part], scores[part] = _reranked(matcher, rows[part], columns, indexes[part])
+        _sweep(matcher, rows, columns, stand_ins, keep, earlier)
+    if width and stand_ins:
+        # The leaves that were stood in for can move a score by no more than their weight.
+        weight = blended(matcher, lambda leaf: float(id(leaf) in stand_ins)) + 1e-6
+        least = scores[:, k - 1 : k].clip(0, 1) - weight * any(stand_ins.values())
+        hopeful = (scores >= 0) & (scores + weight >= np.maximum(least, floor))
+        _rescore(matcher, rows, columns, indexes, scores, hopeful)
+        order = np.lexsort((indexes, -scores))
+        indexes, scores = (
+            np.take_along_axis(indexes, order, 1),
+            np.take_along_axis(scores, order, 1),
+        )
     return indexes[:, :k], scores[:, :k].clip(0, 1)
 
 
@@ -87,7 +115,7 @@ def _stand_ins(matcher: Matcher) -> dict[int, Matcher | None]:
     found: dict[int, Matcher | None] = {
         id(leaf): Fragments() for leaf in leaves(matcher) if isinstance(leaf, slow)
     }
-    counting = {id(leaf) for leaf in leaves(matcher) if isinstance(leaf, Measure | Google)}
+    counting = {id(leaf) for leaf in leaves(matcher) if isinstance(leaf, Measure)}
     if blended(matcher, lambda leaf: float(id(leaf) in counting)) <= _MINOR_SHARE:
         found |= dict.fromkeys(counting)
     return found
@@ -99,24 +127,33 @@ def _sweep(
     columns: Labels,
     stand_ins: dict[int, Matcher | None],
     keep: Callable[[Array, int, int], None],
+    earlier: bool = False,
 ) -> None:
     """Give `keep` every block and its place. Equal labels that score 1 get 2, to come first."""
     used = {id(leaf): stand_ins.get(id(leaf), leaf) for leaf in leaves(matcher)}
+    coverings = {leaf for leaf in used.values() if isinstance(leaf, Covering)}
     # Other people's functions need not be safe in threads.
     compiled = all(isinstance(leaf, Covering | Levenshtein | None) for leaf in used.values())
+    row_parts, column_parts = _parts(rows), _parts(columns if rows else ())
+    tables: dict[int, dict[Covering, Table]] = {}
 
-    def sweep_rows(column: int) -> None:
-        some = columns[column : column + _CHOICES_AT_ONCE]
-        sources = {key: _blocks(leaf, rows, some) for key, leaf in used.items()}
+    def sweep_part(row: int, column: int, indexes: dict[Covering, Index]) -> None:
+        queries, choices = row_parts[row], column_parts[column]
+        sources = {
+            key: partial(coverage, tables[row][leaf], indexes[leaf])
+            if isinstance(leaf, Covering)
+            else _blocks(leaf, queries, choices)
+            for key, leaf in used.items()
+        }
         places: dict[str, list[int]] = {}
-        for place, label in enumerate(some):
+        for place, label in enumerate(choices):
             places.setdefault(label, []).append(place)
-        step = (_CELLS_IN_CACHE if compiled else _CELLS_FOR_A_STORE) // len(some)
+        step = (_CELLS_IN_CACHE if compiled else _CELLS_FOR_A_STORE) // len(choices)
 
         def score(first: int) -> None:
-            last = min(first + step, len(rows))
+            last = min(first + step, len(queries))
             equal = [
-                (at - first, to) for at in range(first, last) for to in places.get(rows[at], ())
+                (at - first, to) for at in range(first, last) for to in places.get(queries[at], ())
             ]
             cells = tuple(np.array(equal, np.int64).reshape(-1, 2).T)
 
@@ -128,19 +165,51 @@ def _sweep(
 
             block = blended(matcher, values_of)
             block[cells] = np.where(block[cells] >= 1, 2, block[cells])
-            keep(block, first, column)
+            keep(block, row + first, column)
+            advance(block.size)
 
-        firsts = range(0, len(rows), step)
+        firsts = range(0, len(queries), step)
         in_threads(score, firsts) if compiled else list(map(score, firsts))
 
-    for column in range(0, len(columns) if rows else 0, _CHOICES_AT_ONCE):
-        sweep_rows(column)
+    size = len(rows) * len(columns) // (1 + earlier)
+    work = size + _CELLS_OF_A_LABEL * (len(rows) + len(columns))
+    long = work > _CELLS_FOR_A_BAR if compiled else size > _EXHAUSTIVE_CELLS
+    with _bar("Matching", work, long) as advance:
+        for row, queries in row_parts.items():
+            tables[row] = {leaf: leaf.table(queries) for leaf in coverings}
+            advance(_CELLS_OF_A_LABEL * len(queries))
+        for column, choices in column_parts.items():
+            indexes = {
+                leaf: index_of(tables[column][leaf]) if columns is rows else _index(leaf, choices)
+                for leaf in coverings
+            }
+            advance(_CELLS_OF_A_LABEL * len(choices))
+            for row in row_parts:
+                if column <= row or not earlier:
+                    sweep_part(row, column, indexes)
+
+
+def _parts(labels: Labels) -> dict[int, Labels]:
+    """Runs of labels by their first place, short enough for their words to stay remembered."""
+    firsts = range(0, len(labels), _CHOICES_AT_ONCE)
+    return {first: labels[first : first + _CHOICES_AT_ONCE] for first in firsts}
+
+
+@lru_cache(maxsize=40)  # a service asks about one vocabulary again and again
+def _index(matcher: Covering, labels: Labels) -> Index:
+    return index_of(matcher.table(labels))
+
+
+def _bar(name: str, work: int, long: bool) -> AbstractContextManager[Callable[[float], None]]:
+    if not (long and sys.stderr and sys.stderr.isatty()):
+        return nullcontext(lambda _: None)
+    from indexing.progress import progress
+
+    return progress(name, work)
 
 
 def _blocks(leaf: Matcher | None, rows: Labels, columns: Labels) -> Callable[[int, int], Array]:
     """A function from a range of rows to their values with all the columns."""
-    if isinstance(leaf, Covering):
-        return partial(coverage, tables(leaf, rows)[0], tables(leaf, columns)[1])
     blank = [place for place, label in enumerate(columns) if not label.strip()]
 
     def block(first: int, last: int) -> Array:
@@ -165,26 +234,29 @@ def _of_pairs(leaf: Matcher, pairs: list[tuple[str, str]]) -> Array:
     return np.fromiter((value_of(leaf, a, b) for a, b in pairs), np.float32, len(pairs))
 
 
-def _reranked(
-    matcher: Matcher, rows: Labels, columns: Labels, indexes: Array
-) -> tuple[Array, Array]:
-    indexes = np.sort(indexes)
-    pairs = [
-        (row, columns[at]) for row, some in zip(rows, indexes.tolist(), strict=True) for at in some
-    ]
-
-    equal = np.array([a == b for a, b in pairs])
-    scores = blended(matcher, partial(_of_pairs, pairs=pairs)).reshape(indexes.shape)
-    order = np.lexsort((~equal.reshape(indexes.shape), -scores))
-    return np.take_along_axis(indexes, order, 1), np.take_along_axis(scores, order, 1)
+def _rescore(
+    matcher: Matcher, rows: Labels, columns: Labels, indexes: Array, scores: Array, chosen: Array
+) -> None:
+    """Give the chosen cells their true scores. As in a sweep, equal labels come first."""
+    cells = np.argwhere(chosen)
+    with _bar("Scoring the best", len(cells), len(cells) > _PAIRS_AT_ONCE) as advance:
+        for first in range(0, len(cells), _PAIRS_AT_ONCE):
+            down, across = cells[first : first + _PAIRS_AT_ONCE].T
+            ends = zip(down.tolist(), indexes[down, across].tolist(), strict=True)
+            pairs = [(rows[row], columns[column]) for row, column in ends]
+            values = blended(matcher, partial(_of_pairs, pairs=pairs))
+            scores[down, across] = np.where([a == b for a, b in pairs] & (values >= 1), 2, values)
+            advance(len(pairs))
 
 
 @kernel
-def _keep_best(block: Array, column: int, own_row: int, indexes: Array, scores: Array) -> None:
+def _keep_best(
+    block: Array, column: int, own_row: int, earlier: bool, indexes: Array, scores: Array
+) -> None:
     """Insert a block into each row's sorted best. From an `own_row` of 0 up, none gets itself."""
     for row in range(len(block)):
         least = scores[row, -1]
-        for at in range(block.shape[1]):
+        for at in range(min(block.shape[1], own_row + row - column) if earlier else block.shape[1]):
             value = block[row, at]
             if value > least and (own_row < 0 or column + at != own_row + row):
                 place = scores.shape[1] - 1

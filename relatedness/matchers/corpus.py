@@ -11,41 +11,45 @@ import numpy as np
 
 from communities.compiled import Array
 from indexing.article import DICTIONARY_IDS
-from indexing.store.articles import NameKind, phrase_key
+from indexing.store.articles import NameKind, phrases_of
 from relatedness.matchers.base import BaseMatcher
-from relatedness.matchers.covering import BITS, Covering, Pieces, sided
-from relatedness.matchers.labels import label_words, plain
+from relatedness.matchers.covering import LONG, SHORT, Covering, Sign, Table, table_of_signs
+from relatedness.matchers.labels import plain, words_of
+from relatedness.matchers.plurals import own_articles
 from relatedness.terms import MAX_TERM_CHARACTERS
 
 if TYPE_CHECKING:
     from relatedness.api import Relatedness
     from relatedness.context import Context
 
-
-@dataclass(frozen=True)
-class Google(BaseMatcher):
-    """One minus the normalised Google distance, with the store's articles as the hits."""
-
-    relatedness: "Relatedness"
-    reason = "related in the corpus"
-
-    def compare(self, a: str, b: str) -> float:
-        return google_similarity(*self.relatedness.document_counts(a, b))
+_AMBIGUOUS, _LOOSE, _SURE = 0.7, 0.8, 0.9
+_MOST_SENSES = 10  # a word with more is no hint of any one of them
 
 
 class Measure(BaseMatcher):
-    """A measure that the store works out for many pairs at once."""
+    """A matcher that the store works out for each pair, which is slow beside comparing pieces."""
 
     reason = "related in the corpus"
 
     def compare(self, a: str, b: str) -> float:
-        return float(self.of_pairs([(a, b)])[0])
+        value = float(self._measured([(a, b)])[0])
+        return min(value, 1.0) if value > 0 else 0.0
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> Array:
         return np.nan_to_num(self._measured(pairs)).clip(0, 1)
 
     @abstractmethod
     def _measured(self, pairs: Sequence[tuple[str, str]]) -> Array: ...
+
+
+@dataclass(frozen=True)
+class Google(Measure):
+    """One minus the normalised Google distance, with the store's articles as the hits."""
+
+    relatedness: "Relatedness"
+
+    def _measured(self, pairs: Sequence[tuple[str, str]]) -> Array:
+        return np.array([google_similarity(*self.relatedness.document_counts(*p)) for p in pairs])
 
 
 @dataclass(frozen=True)
@@ -82,42 +86,51 @@ class Aliases(Covering):
     """0.9 if one label is an article's title, and the other a name of that article alone.
 
     A dictionary's synonyms may share only a rare or loose sense, so they get 0.8, unless one is
-    also a short form of the other.
+    also a short form of the other. A name of several articles gets 0.7.
     """
 
     relatedness: "Relatedness"
     reason = "another name in the corpus"
 
-    def pieces(self, label: str) -> Pieces:
+    def table(self, labels: Sequence[str]) -> Table:
         store = self.relatedness.store
-        key = phrase_key(label, store.analyser)
+        keys = phrases_of(labels, store.analyser)[0]
+        known = store.names.articles.find_all(keys) >= 0
+        return table_of_signs(
+            self._signs(label, key) if is_name else ()
+            for label, key, is_name in zip(labels, keys.tolist(), known.tolist(), strict=True)
+        )
+
+    def _signs(self, label: str, key: int) -> list[Sign]:
+        store = self.relatedness.store
         named = store.names.named_by(key).tolist()
-        if not named:
-            return Pieces(BITS, {}, {})
-        kinds = store.names.kinds_of(key).tolist()
+        kinds = dict(zip(named, store.names.kinds_of(key).tolist(), strict=True))
+        if len(named) > 1 and len(words_of(label)) == 1:
+            named = [one for one in own_articles(store, label) if one in kinds] or named
         # A wiki redirects versions to their product, so both labels must have the same numbers.
-        numbers = re.findall(r"\d+", label)
-        if kinds[0] == NameKind.TITLE:
-            # Only its main sense in each source: a cat is also a kind of whip, but seldom.
-            main = {
-                store.articles.sources[article]: article
-                for article in reversed(named[: kinds.count(NameKind.TITLE)])
-            }
-            grades = {
-                f"{grade}:{one}{numbers}": grade for one in main.values() for grade in (0.8, 0.9)
-            }
-            return sided("title", "alias", grades)
-        if len(named) > 1:
-            return Pieces(BITS, {}, {})
-        article = named[0]
-        loose = store.articles.ids[article].startswith(DICTIONARY_IDS)
-        grade = 0.8 if loose and not _shortened(label, store.articles.titles[article]) else 0.9
-        return sided("alias", "title", {f"{grade}:{article}{numbers}": grade})
+        numbers = tuple(re.findall(r"\d+", label))
+        # A title stands for its main sense in each source: a cat is also a whip, but seldom.
+        titled = [one for one in named if kinds[one] == NameKind.TITLE]
+        main = {store.articles.sources[one]: one for one in reversed(titled)}
+        signs: list[Sign] = [
+            ((value, one, numbers), LONG, value)
+            for one in main.values()
+            for value in (_AMBIGUOUS, _LOOSE, _SURE)
+        ]
+        for one in named[len(titled) :] if len(named) <= _MOST_SENSES else ():
+            value = self._sole_value(label, one) if len(kinds) == 1 else _AMBIGUOUS
+            signs.append(((value, one, numbers), SHORT, value))
+        return signs
+
+    def _sole_value(self, alias: str, article: int) -> float:
+        articles = self.relatedness.store.articles
+        loose = articles.ids[article].startswith(DICTIONARY_IDS)
+        return _LOOSE if loose and not _shortened(alias, articles.titles[article]) else _SURE
 
 
 def _shortened(a: str, b: str) -> bool:
     """Whether one starts as the other does, and only leaves letters out."""
-    short, long = sorted(("".join(map(plain, label_words(one))) for one in (a, b)), key=len)
+    short, long = sorted(("".join(map(plain, words_of(one))) for one in (a, b)), key=len)
     letters = iter(long)
     return short[:1] == long[:1] and all(letter in letters for letter in short)
 

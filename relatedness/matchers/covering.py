@@ -1,30 +1,43 @@
-"""Matchers that cut labels into pieces, so that an index can compare many labels at once."""
+"""Matchers that cut labels into pieces, so that an index can compare many labels at once.
+
+A piece is a key, and a bit mask of the parts of its label that it accounts for.
+"""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from communities.compiled import Array, count_bits, kernel
+from indexing.store.arrays import owners_of
 from relatedness.matchers.base import BaseMatcher
 
 BITS = 60
+# A key's two lowest bits. SHORT and LONG find only each other, so that a phrase can find its
+# acronym without finding every phrase with the same initials.
+EITHER, SHORT, LONG = 0, 2, 3
+_MASKS = {bits / BITS: (1 << bits) - 1 for bits in range(BITS + 1)}
+
+Sign = tuple[object, int, float]  # a piece that stands for a whole label: name, side and value
 
 
-class Pieces(NamedTuple):
-    """Each piece has a bit mask of the parts of its label that it accounts for.
+class Table(NamedTuple):
+    pieces: Array  # rows of a key and a mask, label by label
+    starts: Array
+    sizes: Array  # the number of bits in each whole label
 
-    A piece that one label seeks is found if the other offers it. Seeking and offering differ so
-    that a phrase can find its acronym without finding every phrase with the same initials.
-    """
 
-    size: int  # the number of bits in the whole label
-    offers: dict[str, int]
-    seeks: dict[str, int]
+class Index(NamedTuple):
+    """A table's pieces in the order of their keys."""
+
+    keys: Array
+    masks: Array
+    owners: Array
+    sizes: Array
 
 
 class Covering(BaseMatcher):
@@ -34,114 +47,98 @@ class Covering(BaseMatcher):
     """
 
     @abstractmethod
-    def pieces(self, label: str) -> Pieces: ...
+    def table(self, labels: Sequence[str]) -> Table: ...
 
     def compare(self, a: str, b: str) -> float:
-        first, second = _pieces(self, a), _pieces(self, b)
-        ours = theirs = 0
-        for piece in first.seeks.keys() & second.offers.keys():
-            ours |= first.seeks[piece]
-            theirs |= second.offers[piece]
-        return sqrt(ours.bit_count() * theirs.bit_count() / (first.size * second.size))
+        cut = _cutter(self)
+        return _covered(*cut(a), *cut(b))
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> Array:
         """`compare`, with each distinct label cut up once."""
         labels = tuple(dict.fromkeys(chain.from_iterable(pairs)))
         places = {label: place for place, label in enumerate(labels)}
         ends = np.fromiter(map(places.__getitem__, chain.from_iterable(pairs)), np.int64)
-        sought, offered = tables(self, labels)
-        return _pair_coverage(sought, offered, ends[0::2], ends[1::2])
+        return _covered_pairs(self.table(labels), ends)
 
 
-@lru_cache(maxsize=20_000)
-def _pieces(matcher: Covering, label: str) -> Pieces:
-    return matcher.pieces(label)
+@lru_cache(maxsize=16)
+def _cutter(matcher: Covering) -> Callable[[str], tuple[Array, int]]:
+    """A host that calls pair by pair comes back to the same labels again and again."""
+
+    @lru_cache(maxsize=100_000)
+    def cut(label: str) -> tuple[Array, int]:
+        pieces, _, sizes = matcher.table([label])
+        return pieces, int(sizes[0])
+
+    return cut
 
 
-class Table(NamedTuple):
-    """The pieces of many labels, a row for each piece."""
-
-    keys: Array
-    masks: Array
-    owners: Array
-    sizes: Array  # of each label
-
-
-@lru_cache(maxsize=12)  # a service asks about one vocabulary again and again
-def tables(matcher: Covering, labels: tuple[str, ...]) -> tuple[Table, Table]:
-    """What the labels seek, in their own order, and what they offer, sorted for looking up."""
-    found = (matcher.pieces(label) if label.strip() else Pieces(1, {}, {}) for label in labels)
-    sizes, offers, seeks = zip(*found, strict=True)
-    sought = _table(seeks, sizes)
-    offered = sought if offers == seeks else _table(offers, sizes)
-    order = np.argsort(offered.keys, kind="stable")
-    keys, masks, owners = (column[order] for column in offered[:3])
-    return sought, Table(keys, masks, owners, offered.sizes)
+def table_of_signs(signs: Iterable[Sequence[Sign]]) -> Table:
+    """From each label's signs. Of those that two labels share, the highest value counts."""
+    counts: list[int] = []
+    cells: list[int] = []
+    for own in signs:
+        counts.append(len(own))
+        for name, side, value in own:
+            cells += hash(name) & ~3 | side, _MASKS[value]
+    pieces = np.array(cells, np.int64).reshape(-1, 2)
+    return Table(pieces, np.array([0, *accumulate(counts)]), np.array([BITS] * len(counts)))
 
 
-def _table(pieces: Sequence[dict[str, int]], sizes: Sequence[int]) -> Table:
-    return Table(
-        np.fromiter(map(hash, chain.from_iterable(pieces)), np.int64),
-        np.fromiter(chain.from_iterable(map(dict.values, pieces)), np.int64),
-        np.repeat(np.arange(len(pieces), dtype=np.int32), list(map(len, pieces))),
-        np.array(sizes),
-    )
+def index_of(table: Table) -> Index:
+    keys, masks = table.pieces.T
+    order = np.argsort(keys)
+    return Index(keys[order], masks[order], owners_of(table.starts)[order], table.sizes)
 
 
 @kernel
-def coverage(sought: Table, offered: Table, first: int, last: int) -> Array:
-    """`Covering.compare` of the seeking labels from first to last with every offering label."""
-    width = len(offered.sizes)
+def coverage(table: Table, index: Index, first: int, last: int) -> Array:
+    """`Covering.compare` of the table's labels from first to last with every label of the index."""
+    width = len(index.sizes)
     values = np.zeros((last - first, width), np.float32)
     covered, touched = np.zeros((width, 2), np.int64), np.empty(width + 1, np.int32)
-    row = np.searchsorted(sought.owners, first)
     for label in range(first, last):
         count = 0
-        while row < len(sought.keys) and sought.owners[row] == label:
-            key, mask = sought.keys[row], sought.masks[row]
-            at = np.searchsorted(offered.keys, key)
-            while at < len(offered.keys) and offered.keys[at] == key:
-                other = offered.owners[at]
+        for row in range(table.starts[label], table.starts[label + 1]):
+            key, mask = _partner(table.pieces[row, 0]), table.pieces[row, 1]
+            at = np.searchsorted(index.keys, key)
+            while at < len(index.keys) and index.keys[at] == key:
+                other = index.owners[at]
                 touched[count] = other
                 count += covered[other, 0] == 0
                 covered[other, 0] |= mask
-                covered[other, 1] |= offered.masks[at]
+                covered[other, 1] |= index.masks[at]
                 at += 1
-            row += 1
         for other in touched[:count]:
             both = count_bits(covered[other, 0]) * count_bits(covered[other, 1])
-            values[label - first, other] = sqrt(both / (sought.sizes[label] * offered.sizes[other]))
+            values[label - first, other] = sqrt(both / (table.sizes[label] * index.sizes[other]))
             covered[other, 0] = covered[other, 1] = 0
     return values
 
 
 @kernel
-def _pair_coverage(sought: Table, offered: Table, left: Array, right: Array) -> Array:
-    values = np.zeros(len(left), np.float32)
-    starts = np.searchsorted(sought.owners, np.arange(len(sought.sizes) + 1))
-    order = np.argsort(offered.owners, kind="mergesort")
-    owners, keys, masks = offered.owners[order], offered.keys[order], offered.masks[order]
-    offered_starts = np.searchsorted(owners, np.arange(len(offered.sizes) + 1))
-    for pair in range(len(left)):
-        a, b, ours, theirs = left[pair], right[pair], 0, 0
-        for row in range(starts[a], starts[a + 1]):
-            for at in range(offered_starts[b], offered_starts[b + 1]):
-                if keys[at] == sought.keys[row]:
-                    ours, theirs = ours | sought.masks[row], theirs | masks[at]
-        both = count_bits(ours) * count_bits(theirs)
-        values[pair] = sqrt(both / (sought.sizes[a] * offered.sizes[b]))
+def _covered_pairs(table: Table, ends: Array) -> Array:
+    pieces, starts, sizes = table
+    values = np.zeros(len(ends) // 2, np.float32)
+    for pair in range(len(values)):
+        a, b = ends[2 * pair], ends[2 * pair + 1]
+        values[pair] = _covered(
+            pieces[starts[a] : starts[a + 1]], sizes[a], pieces[starts[b] : starts[b + 1]], sizes[b]
+        )
     return values
 
 
-def graded(grade: float) -> int:
-    """The mask of a piece that stands for the whole label, this surely. The surest one wins."""
-    return (1 << round(grade * BITS)) - 1
+@kernel
+def _covered(a: Array, size_a: int, b: Array, size_b: int) -> float:
+    ours = theirs = 0
+    for row in range(len(a)):
+        key = _partner(a[row, 0])
+        for other in range(len(b)):
+            if b[other, 0] == key:
+                ours, theirs = ours | a[row, 1], theirs | b[other, 1]
+    return sqrt(count_bits(ours) * count_bits(theirs) / (size_a * size_b))
 
 
-def sided(side: str, other_side: str, grades: dict[str, float]) -> Pieces:
-    """Pieces that stand for the whole label, and are found only by labels of the other side."""
-    return Pieces(
-        BITS,
-        {side + key: graded(grade) for key, grade in grades.items()},
-        {other_side + key: graded(grade) for key, grade in grades.items()},
-    )
+@kernel
+def _partner(key: int) -> int:
+    return key ^ (key >> 1 & 1)

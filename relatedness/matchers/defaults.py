@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from indexing.errors import InputError
 from relatedness.matchers.base import Matcher, checked_matcher
 from relatedness.matchers.corpus import NPMI, Aliases, Google, Score
+from relatedness.matchers.likeness import Fragments, WordAlignment
 from relatedness.matchers.masime import MaSiMe
 from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
-from relatedness.matchers.words import Acronym, Fragments, Variant, WordAlignment
+from relatedness.matchers.words import Acronym, Variant
 
 if TYPE_CHECKING:
     from relatedness.api import Relatedness
@@ -28,7 +29,7 @@ MOST_FOR_LIKENESS, THRESHOLD = 0.8, 0.85
 
 def default_matcher(r: "Relatedness | None" = None, context: "Context" = None) -> MaSiMe:
     """Whether two labels mean the same. Without a store it goes by their words alone."""
-    signs: list[Matcher] = [Variant(), Acronym(r)]
+    signs: list[Matcher] = [Variant(r), Acronym(r)]
     alike: list[Matcher] = [WordAlignment(), Fragments()]
     if r is not None:
         signs.append(Aliases(r))

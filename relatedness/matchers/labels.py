@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 
 from indexing.analyser import analyser_for, normalise, split_camel_case, without_accents
+from relatedness.british import american
 from relatedness.terms import page_title
 
-remembered = lru_cache(maxsize=50_000)
+remembered = lru_cache(maxsize=100_000)
 
 _SEPARATOR = re.compile(
     r"""[\s_,:;/\\()\[\]{}"“”«»!?|&\-\u2010-\u2015]+
@@ -15,17 +16,7 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
-_BRITISH = [
-    (re.compile(pattern), american)
-    for pattern, american in [
-        (r"(?<=[a-z]{3})our(?=$|ite|ed|ing|ful|hood|al|able)", "or"),
-        (r"(?<=[a-z]{4}[iy])s(?=(?:e|ed|er|ing|ation|able)$)|(?<=aly)s(?=e|ing)", "z"),
-        (r"(?<=[a-z]{2}t)re$", "er"),
-        (r"(?<=[a-z]{3}og)ue$", ""),
-        (r"(?<=[a-z]{3}el)l(?=(?:ing|ed|er)$)", ""),
-        (r"(?<=[a-z]{3}en)ce$", "se"),
-    ]
-]
+_VERSION_PADDING = re.compile(r"^v(?=\d)|(?<=\d)\.0$")  # v2.0 is 2
 _ACTIONS = [("ization", "ize"), ("ification", "ify"), ("ation", "ate"), ("ion", "")]
 _ENDING = re.compile(r"(?<=.{3})(?:(?:iz)?(?:at)?(?:ion|ing|ed|er|or|e)|ment|ance|ence|al|ity|y)$")
 
@@ -36,8 +27,15 @@ def label_words(label: str) -> list[str]:
     >>> label_words("hasXMLParser_for-C++")
     ['has', 'xml', 'parser', 'for', 'c++']
     """
+    return list(words_of(label))
+
+
+@remembered
+def words_of(label: str) -> tuple[str, ...]:
     text = split_camel_case(normalise(page_title(label))).casefold().replace("'", "")
-    return _SEPARATOR.sub(" ", text).split()
+    if not text.replace(" ", "").isalnum():
+        text = _SEPARATOR.sub(" ", text)
+    return tuple(text.split())
 
 
 @remembered
@@ -45,16 +43,15 @@ def plain(word: str) -> str:
     """An English word in the singular and in American spelling, without accents."""
     if not word.isascii():
         word = without_accents(word)
-    word = _singular(word)
-    for pattern, american in _BRITISH:
-        word = pattern.sub(american, word)
-    return re.sub(r"(?<=\d)\.0$", "", word)
+    if not word.isalpha():
+        word = _VERSION_PADDING.sub("", word).replace("#", "sharp").replace("+", "plus")
+    return american(singular(word))
 
 
 @remembered
 def verb(word: str) -> str:
     """`plain`, and an action as its verb. A noun in its own right, such as "building", stays."""
-    if _singular(word) != word:  # what is counted is a thing: windows are not windowing
+    if singular(word) != word:  # what is counted is a thing: windows are not windowing
         return word
     word = plain(word)
     if len(word) > 6 and word.endswith("ing"):
@@ -69,7 +66,8 @@ def verb(word: str) -> str:
 @remembered
 def stem(word: str) -> str:
     """Cruder than `plain`: words with one stem are alike, but need not mean the same."""
-    return re.sub(r"(?<=...)(.)\1$", r"\1", _ENDING.sub("", plain(word)))
+    root = _ENDING.sub("", plain(word))
+    return root[:-1] if len(root) > 4 and root[-1] == root[-2] else root
 
 
 @remembered
@@ -79,7 +77,7 @@ def is_english(word: str) -> bool:
     return bool(word) and is_known(word, "en")
 
 
-def _singular(word: str) -> str:
+def singular(word: str) -> str:
     # Without a vowel it is an abbreviation, whose last letter stands for a word of its own.
     if len(word) < 4 or not word.endswith(("s", "men")) or not re.search("[aeiouy]", word):
         return word

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations_with_replacement
 from math import comb
+from operator import add, mul
 from typing import Any, Self
 
 import numpy as np
@@ -68,7 +70,7 @@ class MaSiMe:
         self._remainder = float(1 % self._step)
 
     def __call__(self, a: str, b: str) -> float:
-        return self.explain(a, b).score
+        return float(blended(self, lambda leaf: value_of(leaf, a, b)))
 
     def explain(self, a: str, b: str) -> Match:
         """The score, with each matcher's value and weight, and the reason that weighs most."""
@@ -90,14 +92,12 @@ class MaSiMe:
 
     def blend(self, values: list[Any]) -> Any:
         """The score from each matcher's value, be they numbers or arrays."""
+        lower, higher = (min, max) if isinstance(values[0], float) else (np.minimum, np.maximum)
         if self.weights is not None:
-            terms = [weight * value for weight, value in zip(self.weights, values, strict=True)]
-            return np.minimum(sum(terms[1:], terms[0]), 1)
+            return lower(reduce(add, map(mul, self.weights, values)), 1.0)
         # The sum is linear, so every step goes to the best matcher. The published grid leaves
         # the last one whatever the steps do not cover.
-        best = values[0]
-        for value in values[1:]:
-            best = np.maximum(best, value)
+        best = reduce(higher, values)
         return best - self._remainder * (best - values[-1]) if self._remainder else best
 
     def fit(self, pairs: Iterable[tuple[str, str]], labels: Iterable[bool]) -> Self:

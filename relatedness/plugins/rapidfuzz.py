@@ -4,6 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from relatedness.matchers import Matcher
+from relatedness.matchers.base import value_of
+from relatedness.matchers.corpus import Measure
+from relatedness.matchers.masime import blended, leaves
 from relatedness.plugins.choice import chosen_matcher
 
 if TYPE_CHECKING:
@@ -15,6 +18,11 @@ def scorer(
 ) -> Callable[..., float]:
     """Scores from 0 to 100. As in rapidfuzz, a missing value or a score below the cutoff is 0."""
     chosen = chosen_matcher(r, context, matcher)
+    measured = any(isinstance(leaf, Measure) for leaf in leaves(chosen))
+
+    def ceiling(a: str, b: str) -> Any:
+        """The most that the pair can score. Most pairs miss a cutoff whatever the store says."""
+        return blended(chosen, lambda m: 1.0 if isinstance(m, Measure) else value_of(m, a, b))
 
     def score(
         a: Any,
@@ -28,6 +36,8 @@ def scorer(
             return 0.0
         if processor:
             a, b = processor(a), processor(b)
+        if measured and score_cutoff and 100 * ceiling(a, b) < score_cutoff - 1e-4:
+            return 0.0
         # Rounded, so that a sum of weights just short of 1 still reaches a cutoff of 100.
         value = round(100 * float(chosen(a, b)), 4)
         return value if value >= (score_cutoff or 0) else 0.0

@@ -10,7 +10,6 @@ from indexing.errors import InputError
 from indexing.formats.ontology import Entity, read_ontology
 from relatedness.matchers import MaSiMe, default_matcher
 from relatedness.matchers.base import MAX_CHARACTERS
-from relatedness.matchers.masime import NEAR_MISS
 from relatedness.tasks import align_structure as structure
 from relatedness.tasks.align_names import SHORTER, SIMILAR, Candidate, Names
 from relatedness.tasks.align_structure import Side
@@ -189,10 +188,8 @@ def _similar(
     names: Names, choice: _Choice, r: "Relatedness | None", context: str | None
 ) -> Iterator[Candidate]:
     """The matcher's verdicts on whole names. A store judges each among its neighbours' labels."""
-    for x, y, score in names.similar(set(choice.matched), choice.taken):
+    for x, y in names.similar(set(choice.matched), choice.taken):
         matcher, ours, theirs = names.matcher, x.entity.id, y.entity.id
-        if score < NEAR_MISS * matcher.threshold or not score:
-            continue
         around = choice.a.context(ours), choice.b.context(theirs)
         if r and all(around):
             matcher = default_matcher(

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, permutations, product
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from indexing.errors import InputError
 from indexing.formats.ontology import Entity
 from indexing.store.articles import NameKind, phrase_key
-from relatedness.matchers import MaSiMe, label_words, top_k
+from relatedness.matchers import MaSiMe, label_words
 from relatedness.matchers.base import MAX_CHARACTERS
+from relatedness.matchers.batch import top_k_above
+from relatedness.matchers.masime import NEAR_MISS
 
 if TYPE_CHECKING:
     from relatedness.api import Relatedness
@@ -66,19 +70,18 @@ class Names:
         ):
             yield _candidate(x, y, SIMILAR, "same words, some as initials")
 
-    def similar(
-        self, without_a: set[str], without_b: set[str]
-    ) -> Iterator[tuple[Name, Name, float]]:
-        """Each name with the nearest names of its kind, and the matcher's score."""
+    def similar(self, without_a: set[str], without_b: set[str]) -> Iterator[tuple[Name, Name]]:
+        """Each name with the nearest names of its kind, if they are at least near misses."""
         ours, theirs = _by_text(self.a, without_a), _by_text(self.b, without_b)
+        floor = NEAR_MISS * self.matcher.threshold
         for group in sorted(ours.keys() & theirs.keys()):
             queries, choices = list(ours[group]), list(theirs[group])
-            indexes, scores = top_k(self.matcher, queries, choices, k=_NEAREST)
+            indexes, scores = top_k_above(self.matcher, queries, choices, _NEAREST, floor)
             for query, row, values in zip(queries, indexes, scores, strict=True):
                 for at, score in zip(row, values, strict=True):
                     for x, y in product(ours[group][query], theirs[group][choices[at]]):
-                        if _same_kind(x.entity, y.entity):
-                            yield x, y, float(score)
+                        if score and score >= floor and _same_kind(x.entity, y.entity):
+                            yield x, y
 
     def of_one_article(self, r: "Relatedness") -> Iterator[tuple[Name, Name]]:
         """Names that may be synonyms: an article's title and an alias, however ambiguous."""
@@ -165,17 +168,11 @@ def _spellings(names: Sequence[Name], matcher: MaSiMe) -> Mapping[str, str]:
         (word for word in counts if len(word) > 2 and word.isalpha()),
         key=lambda word: (-counts[word], word),
     )
-    if len(words) > 1:
-        indexes, scores = top_k(matcher, words, k=_NEAREST)
-        for at, word in enumerate(words):
-            for other, score in zip(indexes[at], scores[at], strict=True):
-                if (
-                    score > matcher.threshold
-                    and other < at
-                    and spelling[words[other]] == words[other]
-                ):
-                    spelling[word] = words[other]
-                    break
+    indexes, scores = top_k_above(matcher, words, None, _NEAREST, matcher.threshold, earlier=True)
+    for at, place in np.argwhere(scores > matcher.threshold).tolist():
+        word, other = words[at], words[indexes[at, place]]
+        if spelling[word] == word and spelling[other] == other:
+            spelling[word] = other
     return spelling
 
 

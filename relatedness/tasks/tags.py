@@ -1,12 +1,15 @@
 """Tag-cloud refactoring: lighter tags merge into heavier ones, or map onto a vocabulary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from math import inf
 from typing import NamedTuple
 
+from communities.compiled import Array
 from indexing.errors import InputError
-from relatedness.matchers import MaSiMe, Matcher, default_matcher, top_k
+from relatedness.matchers import Acronym, MaSiMe, Matcher, default_matcher, top_k
+from relatedness.matchers.batch import top_k_above
 from relatedness.matchers.masime import NEAR_MISS, PUBLISHED_THRESHOLD
 from relatedness.tasks.decisions import Decisions
 
@@ -66,7 +69,9 @@ def merge_tags(
     leaders = _leaders(tags, decisions)
     rivals = _partners((leaders[a], leaders[b]) for a, b in decisions.never)
     kept: dict[str, None] = {}
-    for tag, near in zip(tags, _neighbours(job.matcher, tags, job.threshold), strict=True):
+    neighbours = _neighbours(job.matcher, tags, job.threshold)
+    job.doubt_acronyms(neighbours)
+    for tag, near in neighbours.items():
         if leaders[tag] != tag:
             job.place(tag, job.placed[leaders[tag]].into, None, _DECIDED)
             continue
@@ -98,10 +103,15 @@ def map_tags(
     decisions, known = (decisions or Decisions()).among([*tags, *terms]), set(terms)
     wanted, barred = _partners(decisions.always), _partners(decisions.never)
     spare = max(len(barred[tag]) for tag in tags) if tags else 0
-    indexes, scores = top_k(job.matcher, tags, terms, k + spare)
-    for at, tag in enumerate(tags):
-        found = _candidates(terms, indexes[at], scores[at])
-        allowed = tuple(one for one in found if one.score and one.term not in barred[tag])[:k]
+    # A second candidate shows whether an acronym is ambiguous.
+    rows = _candidates(terms, *top_k(job.matcher, tags, terms, max(k, 2) + spare))
+    neighbours = {
+        tag: [one for one in row if one.term not in barred[tag]]
+        for tag, row in zip(tags, rows, strict=True)
+    }
+    job.doubt_acronyms(neighbours)
+    for tag, near in neighbours.items():
+        allowed = tuple(near[:k])
         chosen = sorted(wanted[tag] & known)
         if tag in known:
             job.place(tag, tag, None, "in the vocabulary")
@@ -136,10 +146,25 @@ class _Job:
             raise InputError(f"The threshold must be above 0 and at most 1, not {threshold}.")
         self.placed: dict[str, Tag] = {}
         self.suggestions: list[Suggestion] = []
+        self._doubted: set[tuple[str, str]] = set()
+        self._reason = cache(self._explained)
+
+    def doubt_acronyms(self, neighbours: Mapping[str, Sequence[Candidate]]) -> None:
+        """An acronym that matches two different phrases is only suggested for either."""
+        acronym, phrases = Acronym(), defaultdict(list)
+        for tag, near in neighbours.items():
+            for term in (one.term for one in near if one.score > self.threshold):
+                if acronym(tag, term) and self._reason(tag, term) == acronym.reason:
+                    short, long = sorted((tag, term), key=len)
+                    phrases[short].append(long)
+        for short, (first, *others) in phrases.items():
+            if any(self.matcher(first, other) <= self.threshold for other in others):
+                for long in (first, *others):
+                    self._doubted |= {(short, long), (long, short)}
 
     def settle(self, tag: str, best: Candidate | None) -> bool:
         """Merge the tag and say so, or keep it and note a near miss."""
-        if best and best.score > self.threshold:
+        if best and best.score > self.threshold and (tag, best.term) not in self._doubted:
             self.place(tag, best.term, best.score, self._reason(tag, best.term))
             return True
         if best and best.score > self.threshold * NEAR_MISS:
@@ -158,20 +183,21 @@ class _Job:
         tags.sort(key=lambda one: (-one.total, one.into))
         return Tagging(tags, sorted(self.suggestions, key=lambda one: -one.score), self.threshold)
 
-    def _reason(self, a: str, b: str) -> str:
+    def _explained(self, a: str, b: str) -> str:
         matcher = self.matcher if isinstance(self.matcher, MaSiMe) else MaSiMe([self.matcher])
         return matcher.explain(a, b).reason
 
 
-def _neighbours(matcher: Matcher, tags: Sequence[str], threshold: float) -> list[list[Candidate]]:
-    few, many = _NEIGHBOURS
-    indexes, scores = top_k(matcher, tags, k=few)
-    found = [list(_candidates(tags, *row)) for row in zip(indexes, scores, strict=True)]
-    crowded = [at for at, row in enumerate(found) if len(row) == few and row[-1].score > threshold]
-    indexes, scores = top_k(matcher, [tags[at] for at in crowded], tags, many)
-    for at, *row in zip(crowded, indexes, scores, strict=True):
-        found[at] = list(_candidates(tags, *row))
-    return found
+def _neighbours(
+    matcher: Matcher, tags: Sequence[str], threshold: float
+) -> dict[str, list[Candidate]]:
+    """For each tag, heavier ones that are at least near misses."""
+    (few, many), floor = _NEIGHBOURS, threshold * NEAR_MISS
+    rows = _candidates(tags, *top_k_above(matcher, tags, None, few, floor, earlier=True), floor)
+    found = dict(zip(tags, rows, strict=True))
+    crowded = [tag for tag, row in found.items() if len(row) == few and row[-1].score > threshold]
+    rows = _candidates(tags, *top_k_above(matcher, crowded, tags, many, floor), floor)
+    return found | dict(zip(crowded, rows, strict=True))
 
 
 def _leaders(tags: Sequence[str], decisions: Decisions) -> dict[str, str]:
@@ -202,13 +228,16 @@ def _partners(pairs: Iterable[tuple[str, str]]) -> defaultdict[str, set[str]]:
 
 
 def _candidates(
-    terms: Sequence[str], indexes: Iterable[int], scores: Iterable[float]
-) -> Iterator[Candidate]:
+    terms: Sequence[str], indexes: Array, scores: Array, floor: float = 0
+) -> list[list[Candidate]]:
     # In single precision 0.8 is a little over 0.8, and would pass that threshold.
-    for at, score in zip(indexes, scores, strict=True):
-        yield Candidate(terms[at], round(float(score), 6))
+    rows = zip(indexes.tolist(), scores.astype(float).round(6).tolist(), strict=True)
+    return [
+        [Candidate(terms[at], score) for at, score in zip(*row, strict=True) if score > floor]
+        for row in rows
+    ]
 
 
 def _best(matcher: Matcher, tag: str, terms: Sequence[str]) -> Candidate | None:
-    indexes, scores = top_k(matcher, [tag], terms)
-    return next(_candidates(terms, indexes[0], scores[0]), None)
+    [found] = _candidates(terms, *top_k(matcher, [tag], terms))
+    return next(iter(found), None)

@@ -5,19 +5,23 @@ import pytest
 from indexing.errors import InputError
 from relatedness import Relatedness
 from relatedness.matchers import NPMI, Acronym, Aliases, QGram, default_matcher, label_words, named
-from relatedness.tasks.tags import merge_tags
+from relatedness.tasks.tags import map_tags, merge_tags
 from tests.conftest import build_store
 
 SAME = """hip-hop/hip hop, hip hop/hiphop, hip-hop/HipHop, photo/photos, colour/color,
-NYC/New York City, N.Y.C./new york city, usa/United States of America, cafés/Cafe, woman/women,
+NYC/New York City, N.Y.C./New York City, usa/United States of America, cafés/Cafe, woman/women,
 organisations/organization, drum & bass/drum and bass, 80's/80s,
-validation/validate, resizing/resize, UTC+2/utc +2, python-3/python 3, java-7.0/java7"""
+validation/validate, resizing/resize, UTC+2/utc +2, python-3/python 3, java-7.0/java7,
+.net/dotnet, c#/c-sharp, c++/cplusplus, R&B/RnB, rock'n'roll/rock and roll, CDs/CD,
+python-3.x/python3, api-v2/api 2, paediatrics/pediatrics, rhcp/red hot chili peppers"""
 APART = """male vocalists/female vocalists, c/c++, c/c#, c++/c#, java/javascript, cat/dog, 80s/90s,
 python-2.7/python-3.x, http/https, photo/photon, Austria/Australia, 1.1/11, 1-1/11, -5/5, new/news,
 AIDS/aid,
 animal/animation, four/for, build/building, windows/windowing, css/client-side-scripting, $/€,
 art/a real treat, dog house/house dog, New York City/Not Your Cat, काम/कम, -/?, <5/>5,
-UTC+2/UTC-2, -1/1, \u20131/1, level -1/level 1, A-/A, 1:5/1-5, porting/port, windowing/window"""
+UTC+2/UTC-2, -1/1, \u20131/1, level -1/level 1, A-/A, 1:5/1-5, porting/port, windowing/window,
+.net/net, BBC/big black cat, CART/cats are really tiny, Wales/wale, the who/who, 80s/80,
+daemon/demon"""
 
 
 def pairs(text):
@@ -65,7 +69,8 @@ def test_the_corpus_gives_aliases_and_bears_out_acronyms(tmp_path):
     with Relatedness.open(build_store(tmp_path, articles)) as r:
         aliases = Aliases(r)
         assert aliases("car", "motorcars") == aliases("auto", "Car") == pytest.approx(0.9)
-        assert aliases("car", "ride") == aliases("car", "Car 2") == aliases("auto", "motorcar") == 0
+        assert aliases("car", "ride") == aliases("ride", "trip") == pytest.approx(0.7)
+        assert aliases("car", "Car 2") == aliases("auto", "motorcar") == 0
         assert Acronym(r)("nyc", "new york city") == pytest.approx(0.9)
         assert Acronym(r)("nyc", "not your cat") == pytest.approx(0.7)
 
@@ -79,6 +84,49 @@ def test_a_dictionary_synonym_is_only_suggested_unless_it_is_a_short_form(tmp_pa
         result = merge_tags(["detroit", "motown", "math", "mathematics"], default_matcher(r))
     assert [(one.tag, one.into) for one in result.tags if one.score] == [("mathematics", "math")]
     assert [(one.tag, one.into) for one in result.suggestions] == [("motown", "detroit")]
+
+
+def test_a_plural_stays_apart_only_where_the_corpus_uses_it_in_a_sense_of_its_own(tmp_path):
+    topics = {
+        "Spectacles": ("glasses", "glasses lens eye optician frame"),
+        "Glass": ("", "glass sand furnace molten pane"),
+        "Windows": ("", "Windows software computer desktop system"),
+        "Window": ("", "window wall house curtain room"),
+        "Stamina": ("legs", "stamina power lasting success run"),
+        "Leg": ("", "leg legs knee foot limb"),
+    }
+    articles = [
+        {"title": title if copy == 0 else f"Page {title} {copy}", "text": f"{text}. " * 3}
+        | {"aliases": [alias] if alias and copy == 0 else []}
+        for title, (alias, text) in topics.items()
+        for copy in range(5)
+    ]
+    with Relatedness.open(build_store(tmp_path, articles)) as r:
+        tags = {"glass": 2, "window": 2, "leg": 2, "glasses": 1, "windows": 1, "legs": 1}
+        result = merge_tags(tags, default_matcher(r))
+    assert [one.tag for one in result.tags if one.score] == ["legs"]
+    assert {one.tag for one in result.suggestions} == {"glasses", "windows"}
+
+
+def test_an_acronym_that_the_corpus_knows_takes_only_its_own_phrase(tmp_path):
+    articles = [
+        {"title": "Town", "text": "New York City, or NYC, is large. NYC is old, and NYC is loud."},
+        {"title": "Film", "text": "It is sold on DVDs."},
+    ]
+    with Relatedness.open(build_store(tmp_path, articles)) as r:
+        matcher = default_matcher(r)
+        assert matcher("NYC", "new york city") > matcher.threshold > matcher("NYC", "Not Your Cat")
+        assert matcher("dvds", "dvd") > matcher.threshold
+
+
+@pytest.mark.parametrize("weight", [0, 9])
+def test_an_acronym_with_two_phrases_is_only_suggested(weight):
+    phrases = ["New York City", "Not Your Cat"]
+    result = merge_tags({"NYC": weight} | dict.fromkeys(phrases, 1))
+    assert result.suggestions and all(one.tag == one.into for one in result.tags)
+    assert map_tags(["NYC"], phrases, k=1).tags[0].reason == "no match"
+    spellings = merge_tags({"NYC": weight, "New York City": 1, "New-York-City": 1})
+    assert len({one.into for one in spellings.tags}) == 1
 
 
 def test_matchers_by_name(java):

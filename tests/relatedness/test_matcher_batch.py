@@ -71,3 +71,24 @@ def test_a_shortlist_has_true_scores_and_keeps_the_exact_match(java, monkeypatch
 def test_bad_arguments_are_refused(arguments, message):
     with pytest.raises(InputError, match=message):
         top_k(*arguments)
+
+
+@pytest.mark.parametrize("shortlisted", [False, True])
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from(WORDS), min_size=2, max_size=9))
+def test_earlier_labels_above_a_floor(java, shortlisted, labels):
+    matcher = default_matcher(java)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(batch, "_EXHAUSTIVE_CELLS", 1 if shortlisted else 100)
+        _, best = batch.top_k_above(matcher, labels, None, 1, 0.5, earlier=True)
+    expected = np.tril(plainly(matcher, labels, labels), -1).max(1, keepdims=True)
+    assert best.clip(0.5) == pytest.approx(expected.clip(0.5), abs=1e-4)
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_a_long_job_has_a_bar_only_on_a_terminal(monkeypatch, capsys, terminal):
+    monkeypatch.setattr(batch, "_CELLS_FOR_A_BAR", 1)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    top_k(default_matcher(), WORDS)
+    out, err = capsys.readouterr()
+    assert (out, bool(err), "Matching" in err) == ("", terminal, terminal)

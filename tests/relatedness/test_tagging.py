@@ -54,3 +54,9 @@ def test_bad_usage_writes_nothing(cli):
     ]:
         assert message in cli("tags", "tags.csv", *arguments, status=2)
     assert [path.name for path in Path().iterdir()] == ["tags.csv"]
+
+
+def test_a_matcher_that_needs_no_store_opens_none(cli):
+    chosen = ["--matcher", "levenshtein", "--store", "absent", "--json"]
+    assert len(cli("tags", "-", *chosen, stdin=TAGS)) == 3
+    assert cli("match", "abcd", "abcx", *chosen)["score"] == 0.75

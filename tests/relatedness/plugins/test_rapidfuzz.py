@@ -28,3 +28,11 @@ def test_cutoff_processor_and_missing_values():
     assert (score("abcd", "abcx"), score("abcd", "abcx", score_cutoff=76)) == (75, 0)
     assert score("ABCD", "abcd", processor=str.lower) == 100
     assert process.cdist(["a"], ["a", None, np.nan], scorer=score).tolist() == [[100, 0, 0]]
+
+
+def test_a_cutoff_changes_no_score_that_reaches_it(java):
+    score, pairs = scorer(java), [("java", "code"), ("java code", "java class"), ("java", "zinc")]
+    for pair in pairs:
+        value = score(*pair)
+        assert score(*pair, score_cutoff=value) == value
+        assert score(*pair, score_cutoff=value + 1) == 0
