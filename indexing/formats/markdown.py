@@ -77,9 +77,9 @@ def _words(path: str, tokens: Sequence[Token], links: list[Link]) -> list[str]:
     words: list[str] = []
     address, first = "", 0
     for token in tokens:
-        if token.type == "text":
+        if token.type == "text" and "[" in token.content:
             words.append(_WIKI_LINK.sub(partial(_take_link, links), _MARKS.sub("", token.content)))
-        elif token.type == "code_inline":
+        elif token.type in ("text", "code_inline"):
             words.append(token.content)
         elif token.type in ("softbreak", "hardbreak") or token.content.lower().startswith("<br"):
             words.append(" ")

@@ -32,15 +32,15 @@ _TITLE_CHARACTERS = 60
 
 def open_documents(paths: Sequence[Path], folder: Path, name: str) -> Source:
     """Each file is an article, whose id is its path from the folder."""
-    files = [
-        (os.fsencode(path.relative_to(folder)).decode(errors="replace"), path.absolute())
-        for path in paths
-    ]
+    files, total = [], 0
     for path in paths:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
             raise InputError(f"{label(path)} is over {MAX_FILE_BYTES:,} bytes long. Split it.")
+        below = "/".join(path.parts[len(folder.parts) :])
+        files.append((os.fsencode(below).decode(errors="replace"), path))
+        total += size
     ids = xxh3_64_hexdigest("\0".join(identifier for identifier, _ in files).encode())
-    return Source(name, fingerprint(paths) + ids, partial(_file_batches, files), size_of(paths))
+    return Source(name, fingerprint(paths) + ids, partial(_file_batches, files), total)
 
 
 def open_table(path: Path) -> Source:

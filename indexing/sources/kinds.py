@@ -68,10 +68,11 @@ def _walk(folder: Path, store: Path) -> Iterator[Path]:
     with file_errors(str(folder)):
         paths = sorted(folder.iterdir(), key=lambda path: path.name)
     for path in paths:
+        is_folder = path.is_dir()
         # Office keeps a "~$" file beside each one that is open.
-        if path.name.startswith((".", "~$")) or (path.is_dir() and path.resolve() == store):
+        if path.name.startswith((".", "~$")) or (is_folder and path.resolve() == store):
             continue
-        if path.is_dir() and not path.is_symlink() and path.name != "node_modules":
+        if is_folder and not path.is_symlink() and path.name != "node_modules":
             yield from _walk(path, store)
         else:
             yield path
