@@ -46,6 +46,13 @@ class Timed(Relatedness):
         vars(self).update(vars(r))
         self._end = time.monotonic() + MAX_SECONDS
 
+    # Matchers remember their work on a vocabulary for as long as their stores are equal.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Timed) and other.store is self.store
+
+    def __hash__(self) -> int:
+        return id(self.store)
+
     def score_pairs(self, *args: Any, **options: Any) -> Array:
         self._check_time()
         return super().score_pairs(*args, **options)

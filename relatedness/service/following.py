@@ -45,11 +45,10 @@ def open_ready(
 def _warm(r: Relatedness) -> None:
     """Start Java, open the indexes and lay out the map, so that no request waits for them."""
     r.warm_up()
-    r.communities()
+    for community in r.communities():
+        r.store.indexes.texts(community.id, [])
     for term in r.store.profiles.terms[-1:].tolist():
-        word = r.store.spelling(term)[:MAX_TERM_CHARACTERS]
-        r.search(word)
-        r.explain(word, word)
+        r.explain(word := r.store.spelling(term)[:MAX_TERM_CHARACTERS], word)
 
 
 class Follower:
