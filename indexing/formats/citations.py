@@ -51,6 +51,7 @@ class _Record(msgspec.Struct):
     cites: list[str | int | _Target] | None = None
 
 
+_Part = tuple[int, str, list[str], str, str]  # a line, and its id, references, title and text
 _any_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
@@ -61,21 +62,24 @@ def read_documents(*sources: str | Path) -> list[Document]:
         known, met = set(documents), set()
         spellings = Counter(map(folded, known))
         respelled = {folded(one): one for one in known if spellings[folded(one)] == 1}
-        for line, part in _records(source) if _is_json(source) else _rows(source):
-            if not part.id:
+        for line, name, references, title, text in (
+            _records(source) if _is_json(source) else _rows(source)
+        ):
+            if not name:
                 raise InputError(f"{label(source, line)} has no id. Say which document it is.")
-            if known and part.id not in known:
-                part.id = respelled.get(folded(part.id), part.id)
-            met.add(part.id)
-            whole = documents.setdefault(part.id, Document(part.id))
-            for old, new in ((whole.title, part.title), (whole.text, part.text)):
-                if old and new and old != new:
-                    raise InputError(
-                        f"{label(source, line)}: {part.id[:60]!r} already has another title or "
-                        "text. Give each document an id of its own."
-                    )
-            whole.references += part.references
-            whole.title, whole.text = whole.title or part.title, whole.text or part.text
+            if known and name not in known:
+                name = respelled.get(folded(name), name)
+            met.add(name)
+            whole = documents.get(name) or documents.setdefault(name, Document(name))
+            whole.references += references
+            if title or text:
+                for old, new in ((whole.title, title), (whole.text, text)):
+                    if old and new and old != new:
+                        raise InputError(
+                            f"{label(source, line)}: {name[:60]!r} already has another title or "
+                            "text. Give each document an id of its own."
+                        )
+                whole.title, whole.text = whole.title or title, whole.text or text
         if not met:
             raise InputError(f"{label(source)} has no documents.")
         if number and not known & met:
@@ -93,20 +97,23 @@ def _is_json(source: str | Path) -> bool:
     return bool(stream.peek().removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"))
 
 
-def _rows(source: str | Path) -> Iterator[tuple[int, Document]]:
+def _rows(source: str | Path) -> Iterator[_Part]:
     table = read_table(source, _REQUIRED, _OPTIONAL)
     if not set(_OPTIONAL) & set(table.columns):
         raise InputError(
             f"{label(source)} has neither references nor texts. "
             "Start it with the header 'citing,cited' or 'id,text'."
         )
-    for _, line, cells in table.rows:
-        cited = [cells.get("cited", ""), *cells.get("references", "").split(";")]
-        title, text = cells.get("title", ""), cells.get("text", "")
-        yield line, Document(cells[_ID], _names(cited), title, text)
+    for lines, cells in table.blocks:
+        cited, listed, titles, texts = (cells.get(name, [""] * len(lines)) for name in _OPTIONAL)
+        references = [
+            _names([one, *others.split(";")]) if others else [one] * bool(one)
+            for one, others in zip(cited, listed, strict=True)
+        ]
+        yield from zip(lines, cells[_ID], references, titles, texts, strict=True)
 
 
-def _records(source: str | Path) -> Iterator[tuple[int, Document]]:
+def _records(source: str | Path) -> Iterator[_Part]:
     decode = msgspec.json.Decoder(_Record).decode
     citing = False
     fields: dict[str, Any] = {}
@@ -127,7 +134,7 @@ def _records(source: str | Path) -> Iterator[tuple[int, Document]]:
         cited = record.links or record.references or record.cites or ()
         citing = citing or bool(cited)
         links = (one.target if isinstance(one, _Target) else one for one in cited)
-        yield number, Document(name, _names(links), title, record.text or record.abstract or "")
+        yield number, name, _names(links), title, record.text or record.abstract or ""
     if not citing:
         _check_unread(source, fields)
 

@@ -26,17 +26,7 @@ _TITLE_LINES = 5
 
 def read_taggings(source: str | Path) -> list[Tagging]:
     """From a table, or from JSON: a list of such rows, or `{user: {tag: [item, ...]}}`."""
-    if _is_json(source):
-        taggings = _read_json(source, _taggings)
-    else:
-        taggings = []
-        for _, line, cells in read_table(source, _COLUMNS).rows:
-            if not cells["tag"]:
-                continue  # an untagged item says nothing about a tree
-            for name in ("user", "item"):
-                if not cells[name]:
-                    raise InputError(f"{label(source, line)} has no {name}. Fill it in.")
-            taggings.append((cells["user"], cells["item"], cells["tag"]))
+    taggings = _read_json(source, _taggings) if _is_json(source) else _rows(source)
     if not taggings:
         raise InputError(f"{label(source)} has no taggings. Give rows of user, item and tag.")
     return taggings
@@ -100,6 +90,19 @@ def read_features(source: str | Path) -> dict[str, list[float]]:
             f"{label(source)} has no features. Give a header, with 'item' and columns of numbers."
         )
     return features
+
+
+def _rows(source: str | Path) -> list[Tagging]:
+    taggings: list[Tagging] = []
+    for lines, cells in read_table(source, _COLUMNS).blocks:
+        for line, user, item, tag in zip(lines, *(cells[name] for name in _COLUMNS), strict=True):
+            if not tag:
+                continue  # an untagged item says nothing about a tree
+            if not (user and item):
+                lacking = "item" if user else "user"
+                raise InputError(f"{label(source, line)} has no {lacking}. Fill it in.")
+            taggings.append((user, item, tag))
+    return taggings
 
 
 def _is_json(source: str | Path) -> bool:

@@ -109,14 +109,14 @@ class _Builder:
         if not isinstance(given, Mapping):
             raise _error(path, f"'arcs' maps each arc's name to a node, unlike {shortened(given)}.")
         trees, weights = {}, []
+        bare = "weight" if self.taxonomy else "label"
         for key, child in given.items():
             name = _text(key, path)
-            if folded(name) in trees:
+            if (same := folded(name)) in trees:
                 raise _error(path, f"two arcs are named {name!r}. Rename one.")
             below = (*path, name)
-            bare = "weight" if self.taxonomy else "label"
             fields = _fields(child, below) if isinstance(child, Mapping) else {bare: child}
-            trees[folded(name)] = name, self.node(fields, below)
+            trees[same] = name, self.node(fields, below)
             needed = self.taxonomy or "weight" in fields
             weights.append(_weight(fields.get("weight"), below) if needed else None)
         shares = _shares(weights, path, scaled=not self.taxonomy)
@@ -138,7 +138,7 @@ def _fields(data: Mapping[Any, Any], path: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _label(value: Any, path: tuple[str, ...]) -> str:
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, (list, tuple)):
         return _text(value, path)
     if len(value) != 2:
         raise _error(path, f"a list is a range, [lowest, highest], unlike {shortened(value)}.")
@@ -147,7 +147,7 @@ def _label(value: Any, path: tuple[str, ...]) -> str:
 
 
 def _text(value: Any, path: tuple[str, ...]) -> str:
-    if isinstance(value, int | float | date):
+    if isinstance(value, (int, float, date)):
         value = str(value).lower()  # True is spelled as in JSON
     if not (isinstance(value, str) and value.strip()):
         found = "is empty" if value is None or isinstance(value, str) else "is not text"

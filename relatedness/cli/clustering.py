@@ -48,6 +48,7 @@ def cluster(
     from indexing.formats.citations import read_documents
     from relatedness.heat_map import FORMATS
     from relatedness.tasks.cluster import cluster_documents, compare_orders
+    from relatedness.tasks.long_jobs import reading
 
     if compare and order:
         raise click.UsageError("--compare runs both orders, so leave out --order.")
@@ -59,7 +60,8 @@ def cluster(
         )
     options.check_inputs(output, source, texts)
     options.end_start_up()
-    documents = read_documents(source, *filter(None, [texts]))
+    with reading(source, texts):
+        documents = read_documents(source, *filter(None, [texts]))
     if compare:
         _send_levels(compare_orders(documents, clusters, language), plot, as_json, output)
         return
@@ -95,7 +97,7 @@ def _summary(result: "Clustering", wanted: int | None) -> str:
     if result.coherence is not None:
         text += f" Coherence: {result.coherence:.3f} bits better than random sets."
     if wanted and wanted != result.clusters:
-        text += f"\nNo resolution tried gave {wanted:,} clusters."
+        text += f"\nThe search did not reach {wanted:,} clusters."
         if wanted < result.clusters:
             text += " Groups that share nothing with each other are never joined."
     return text

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from indexing.errors import InputError
-from indexing.formats.table_writer import JSON_FORMATS, Record, table_format
+from indexing.formats.table_writer import Record
 from relatedness.cli import options
-from relatedness.cli.output import emit
+from relatedness.cli.output import emit, is_json
 
 if TYPE_CHECKING:
     from relatedness.tasks.organize import Organization
@@ -69,6 +69,7 @@ def organize(
     """
     from communities.lace import THRESHOLD
     from indexing.formats.taggings import read_features, read_items, read_taggings
+    from relatedness.tasks.long_jobs import reading
     from relatedness.tasks.organize import SCORE_THRESHOLD, Compare, Organizer, by_features
 
     if evaluate == bool(items):
@@ -81,8 +82,9 @@ def organize(
     context = options.read_one_context(texts, text_files)
     if context and match != "score":
         raise click.UsageError("Only scores take a context. Add --match score.")
-    names, rows = read_items(items) if items else [], read_taggings(taggings)
-    classify = by_features(read_features(features)) if features else None
+    with reading(taggings, features):
+        names, rows = read_items(items) if items else [], read_taggings(taggings)
+        classify = by_features(read_features(features)) if features else None
     compare: Compare | None = None if match == "identity" else classify
     if match == "score":
         compare = partial(options.open_store(flags).matrix, context=context)
@@ -99,7 +101,7 @@ def organize(
     if not (results := organizer.organize(names, k, without)):
         advice = "Lower --threshold." if compare else "Try --match score or --features FILE."
         raise InputError(f"No item, such as {names[0][:60]!r}, matches a tagged one. {advice}")
-    nested = table_format(output) in JSON_FORMATS if output else as_json
+    nested = is_json(as_json, output)
     emit(map(asdict, results) if nested else _rows(results), _COLUMNS, as_json, output)
 
 

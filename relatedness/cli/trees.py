@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from indexing.formats.table_writer import JSON_FORMATS, Record, table_format
+from indexing.formats.table_writer import Record
 from relatedness.cli import options
-from relatedness.cli.output import emit, emit_one
+from relatedness.cli.output import emit, emit_one, is_json
 
 if TYPE_CHECKING:
     from relatedness.matchers import Matcher
@@ -76,7 +76,7 @@ def trees(
             offers.append(tree)
     compare = _matcher(matcher, options.read_one_context(texts, text_files), flags)
     similarity = TreeSimilarity(compare, arc_function, classes, encode, strict)
-    nested = table_format(output) in JSON_FORMATS if output else as_json
+    nested = is_json(as_json, output)
     if len(offers) == 1 and k is None:
         whole = similarity.explain(request, offers[0])
         facts = {name: _flat(whole._asdict())[name] for name in ("score", "only_a", "only_b")}

@@ -28,6 +28,7 @@ _NAMES_IN_LABEL = 3
 _LEVELS = 6
 _ROWS_AT_ONCE = 1000
 _DOCUMENTS_FOR_A_BAR = 1000
+_CHARACTERS_FOR_A_BAR = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,6 @@ class Clustering:
     members: list[Member]
     clusters: int
     basis: str
-    resistance: float
     coherence: float | None  # None without texts
 
 
@@ -68,8 +68,8 @@ def cluster_documents(
     """One member for each document, in their order."""
     cited, terms, basis = counted(documents, language)
     search = _search(cited if basis == "references" else terms, order)
-    with bar("Clustering", 1, bool(clusters) and len(documents) > _DOCUMENTS_FOR_A_BAR):
-        found, resistance = search.closest(clusters)
+    with bar("Clustering", None, bool(clusters) and len(documents) > _DOCUMENTS_FOR_A_BAR):
+        found, _ = search.closest(clusters)
     labels = found.copy()
     if basis == "references" and terms.names and labels.max() >= 0:
         _place_by_words(labels, np.flatnonzero(np.diff(cited.matrix.indptr) == 0), terms.matrix)
@@ -89,7 +89,7 @@ def cluster_documents(
         )
         for document, at, first in zip(documents, labels.tolist(), found, strict=True)
     ]
-    return Clustering(members, len(sizes), basis, resistance, quality)
+    return Clustering(members, len(sizes), basis, quality)
 
 
 def compare_orders(
@@ -155,11 +155,18 @@ def _search(counts: Counts, order: int) -> ResistanceSearch:
 
 def _terms(documents: Sequence[Document], language: str) -> Counts:
     """Words are counted as they are written, so that each is analysed only once."""
-    written = _count(words(f"{one.title}\n{one.text}") for one in documents)
+    long = sum(len(one.text) for one in documents) > _CHARACTERS_FOR_A_BAR
+    with bar("Counting words", None, long):
+        written = _count(_words(one.title) + _words(one.text) for one in documents)
     skipped = ENGLISH if language == "en" else frozenset()
     terms = map(analyser_for(language).term, written.names)
     to_terms = _count([] if term in skipped else [term] for term in terms)
     return Counts((written.matrix @ to_terms.matrix).sorted_indices(), to_terms.names)
+
+
+def _words(text: str) -> list[str]:
+    """Capitals tell US from us, but not in a title that is all capitals."""
+    return words(text.lower() if text.isupper() and " " in text else text)
 
 
 def _count(rows: Iterable[Iterable[str]]) -> Counts:

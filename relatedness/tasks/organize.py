@@ -118,10 +118,12 @@ class Organizer:
         return [Organization(n, one.quality, self._subtrees(names, one)) for n, one in results]
 
     def evaluate(self, k: int = RESULTS, sample: int | None = None) -> Evaluation:
-        """Leave out each user with two items or more, and compare the results with their tree."""
-        users = [user for user in self.users if self._forest.sizes[self._root(user)] > 1]
+        """Leave out each user in turn, and compare the results with their tree."""
+        users = [one for one in self.users if 1 < self._forest.sizes[self._root(one)] <= MAX_ITEMS]
         if not users or len(self.users) < 2:
-            raise InputError("Evaluating needs two users, and one with two items. Add taggings.")
+            raise InputError(
+                f"Evaluating needs two users, and one with 2 to {MAX_ITEMS:,} items. Add taggings."
+            )
         if sample is not None and checked_number("The sample", sample, 1, 10**9) < len(users):
             users = random.Random(0).sample(users, sample)
         measured = []

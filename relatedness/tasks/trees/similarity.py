@@ -23,6 +23,7 @@ DEPTH_INDEX = 0.9
 DEPTH_FACTOR = 0.5
 MISSING_FACTOR = 0.5
 _OFFERS_AT_ONCE = 2000
+_LABELS_FOR_A_BAR = 10_000
 
 ARC_FUNCTIONS: dict[str, Callable[[float], float]] = {
     "identity": lambda s: s,
@@ -157,7 +158,8 @@ class TreeSimilarity:
         judged: _Judged = {}
         waiting: set[_Labels] = set()
         self._judge(a, b, (), judged, waiting)
-        self._ask_matcher(waiting, judged)
+        with bar("Matching labels", None, len(waiting) > _LABELS_FOR_A_BAR):
+            self._ask_matcher(waiting, judged)
         return self._roots(a, b, judged)
 
     def _judge(

@@ -15,6 +15,16 @@ def test_words_group_documents_that_cite_nothing():
     assert result.basis == "words" and result.coherence > 0
 
 
+def test_titles_in_capitals_give_the_same_clusters():
+    def clustered(titles):
+        return cluster_documents([Document(str(n), title=one) for n, one in enumerate(titles)])
+
+    titles = ["the lava", "lava flows", "the end", "a start"]
+    assert clustered([titles[0].upper(), titles[1], *map(str.upper, titles[2:])]) == clustered(
+        titles
+    )
+
+
 def test_a_document_without_references_joins_by_its_words():
     cited = [Document(text, [to], text=text) for text, to in zip(TEXTS, "xxyyz", strict=True)]
     *_, stray = members = cluster_documents([*cited, Document("new", text="a finch")]).members

@@ -74,6 +74,11 @@ def test_asking_for_fewer_trees_changes_no_rank(seed):
         assert organizer.organize(items, k) == many[:k]
 
 
+def test_a_user_with_too_many_items_does_not_stop_an_evaluation(monkeypatch):
+    monkeypatch.setattr("relatedness.tasks.organize.MAX_ITEMS", 3)
+    assert Organizer(EXAMPLE).evaluate().users == 2
+
+
 def test_twins_predict_each_other_and_a_stranger_gets_one_tag():
     tree = {"x": "ab", "y": "cd"}
     found = Organizer(taggings(u=tree, v=tree, w={"x": "pq", "y": "rs"})).evaluate()
