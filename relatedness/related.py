@@ -1,6 +1,5 @@
 """The terms nearest to a term, or to two at once."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,13 +7,12 @@ import numpy as np
 from communities.compiled import Array, kernel
 from indexing.store.reader import Store
 from relatedness.batches import Batches
+from relatedness.british import american
 from relatedness.context import Reading
 from relatedness.results import Related
 from relatedness.terms import Term, Terms
 
 _SHARED_NEIGHBOURS = 10
-_AMERICAN = {"our": "or", "is": "iz", "ys": "yz", "tre": "ter", "ae": "e", "ence": "ense"}
-_BRITISH = re.compile(r"(?<=...)(our|[iy]s(?=e|ation|ing)|tre$|ence$)|(?<=.)ae(?=..)")
 
 
 class Nearest:
@@ -67,7 +65,7 @@ def _candidates(
         # Another name of the same thing is a variant; a synonym of a common word is not.
         renamed = term.text[0].isupper() and articles.intersection(terms.named_by(term).tolist())
         if len(term.postings) and not renamed and not any(_holds(stems, other) for other in own):
-            found.setdefault(_spelling_class("".join(stems)), term)
+            found.setdefault(american("".join(stems)), term)
     return list(found.values())
 
 
@@ -84,13 +82,8 @@ def _stems(store: Store, term: Term) -> list[str]:
 
 def _holds(a: list[str], b: list[str]) -> bool:
     """One has all the other's words, however they are spelt or spaced."""
-    first, second = set(map(_spelling_class, a)), set(map(_spelling_class, b))
+    first, second = set(map(american, a)), set(map(american, b))
     return first <= second or second <= first or "".join(a) == "".join(b)
-
-
-def _spelling_class(word: str) -> str:
-    """The same for British and American spellings."""
-    return _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
 
 
 @kernel

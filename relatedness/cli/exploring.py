@@ -14,6 +14,7 @@ from relatedness.cli.output import (
     described,
     emit,
     emit_one,
+    is_json,
     marked,
     print_facts,
     print_table,
@@ -94,18 +95,16 @@ def matrix(
     _note_resolved(resolved)
     if plot:
         save_heat_map(plot, scores, rows, columns)
-    values = scores.tolist()
     record = {
         "terms": rows,
         "others": columns,
-        "scores": values,
+        "scores": scores.tolist() if is_json(as_json, output) else None,  # a table streams
         "unknown": [one.text for one in resolved if one.how == "unknown"],
         "resolved": [to_dict(one) for one in resolved],
     }
     header = [unused_name("term", columns), *columns]
-    table = (
-        dict(zip(header, [term, *row], strict=True)) for term, row in zip(rows, values, strict=True)
-    )
+    cells = ([term, *row.tolist()] for term, row in zip(rows, scores, strict=True))
+    table = (dict(zip(header, row, strict=True)) for row in cells)
     emit_one(record, {}, header, table, as_json, output)
 
 
