@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from math import inf
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +17,9 @@ Result = TypeVar("Result")
 
 MAX_SECONDS = 20
 _FIRST, _GROWTH = 10, 100
+
+# Of the task in this thread. Matchers remember an earlier task's `Timed`, so that cannot hold it.
+_end = ContextVar("end", default=inf)
 
 
 def in_time(
@@ -44,7 +49,7 @@ class Timed(Relatedness):
 
     def __init__(self, r: Relatedness) -> None:
         vars(self).update(vars(r))
-        self._end = time.monotonic() + MAX_SECONDS
+        _end.set(time.monotonic() + MAX_SECONDS)
 
     # Matchers remember their work on a vocabulary for as long as their stores are equal.
     def __eq__(self, other: object) -> bool:
@@ -62,6 +67,6 @@ class Timed(Relatedness):
         return super().matrix(*args, **options)
 
     def _check_time(self) -> None:
-        if time.monotonic() > self._end:
+        if time.monotonic() > _end.get():
             message = f"This takes over {MAX_SECONDS} s. Shorten the context, or use the command."
             raise Refusal(Fault("body", message), status=413)

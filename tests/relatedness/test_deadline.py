@@ -12,6 +12,16 @@ def test_steps_cover_a_batch_once_and_results_keep_its_order():
     assert sorted(seen) == items
 
 
+def test_a_store_remembered_from_an_earlier_task_has_the_time_of_this_one(java, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(deadline, "MAX_SECONDS", -1)
+        earlier = deadline.Timed(java)
+        with pytest.raises(Refusal):
+            earlier.score_pairs([("java", "java")])
+    assert deadline.Timed(java) in {earlier}
+    assert earlier.score_pairs([("java", "java")]).tolist() == [1]
+
+
 @pytest.mark.parametrize("cheap", [0, 50_000, 99_000])
 def test_a_costly_batch_is_refused_in_time_wherever_its_cost_lies(monkeypatch, cheap):
     clock = [0.0]
