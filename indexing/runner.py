@@ -64,12 +64,12 @@ class Runner:
 def running(
     root: Path, settings: "BuildSettings", small: bool = False
 ) -> AbstractContextManager[Runner]:
-    """A small job gets one worker, which starts Java while this process does the rest."""
+    """By default a small job gets one worker, which starts Java while this process does the rest."""
     if settings.scheduler:
         return _on_cluster(root, settings.scheduler)
     if (workers := settings.workers or CORES) == 1:
         return _in_thread(root)
-    return _in_processes(root, 1 if small and not settings.workers else workers)
+    return _in_processes(root, 1 if small and not settings.workers else workers, small)
 
 
 @contextmanager
@@ -82,7 +82,7 @@ def _in_thread(root: Path) -> Iterator[Runner]:
 
 
 @contextmanager
-def _in_processes(root: Path, workers: int) -> Iterator[Runner]:
+def _in_processes(root: Path, workers: int, small: bool) -> Iterator[Runner]:
     from loky import ProcessPoolExecutor
 
     processes = ProcessPoolExecutor(
@@ -90,7 +90,7 @@ def _in_processes(root: Path, workers: int) -> Iterator[Runner]:
     )
     try:
         runner = Runner(root, processes, workers)
-        if workers == 1:
+        if small:
             runner.submit("rehearsal", rehearse)
         yield runner
     except BrokenExecutor as error:
