@@ -64,7 +64,7 @@ class Runner:
 def running(
     root: Path, settings: "BuildSettings", small: bool = False
 ) -> AbstractContextManager[Runner]:
-    """By default a small job gets one worker, which starts Java while this process does the rest."""
+    """By default a small job gets one worker, which starts Java while the caller reads."""
     if settings.scheduler:
         return _on_cluster(root, settings.scheduler)
     if (workers := settings.workers or CORES) == 1:
