@@ -1,7 +1,9 @@
 """The front door: the command, the service and the matchers all call this."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from numbers import Real
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,7 +19,7 @@ from relatedness import checks, evidence
 from relatedness.atlas import Atlas
 from relatedness.batches import Batches
 from relatedness.bigrams import bigrams
-from relatedness.checks import Contexts, Pair, checked_number
+from relatedness.checks import Contexts, Pair, PairInContext, checked_number
 from relatedness.coherence import coherences
 from relatedness.config import Config, default_store, load_config
 from relatedness.context import Context, Reading, Selection, Selector
@@ -105,8 +107,10 @@ class Relatedness:
         scale: Scale = None,
     ) -> Iterator[Score]:
         """`score` for a stream of pairs."""
-        for batch in growing_batches(checks.with_contexts(pairs, contexts), _size):
-            yield from self._batches.scores(batch, self._window(window), scale).results()
+        sized = _with_sizes(checks.with_contexts(pairs, contexts))
+        for batch in growing_batches(sized, itemgetter(1)):
+            rows = map(itemgetter(0), batch)
+            yield from self._batches.scores(rows, self._window(window), scale).results()
 
     def score_columns(
         self, pairs: Iterable[Pair], contexts: Contexts = None, scale: Scale = None
@@ -252,9 +256,13 @@ class Relatedness:
         evidence.passages(self.store, self._terms.find(word), self._terms.find(""), None, 2, 1)
 
 
-def _size(row: checks.PairInContext) -> int:
-    _, (first, second) = row
-    return 3 * ROW_SIZE + len(first) + len(second)
+def _with_sizes(rows: Iterable[PairInContext]) -> Iterator[tuple[PairInContext, int]]:
+    """A context that a run of pairs shares is held, and counted, once."""
+    for texts, run in groupby(rows, itemgetter(1)):
+        size = sum(map(len, texts))
+        for pair, _ in run:
+            yield (pair, texts), size + 3 * ROW_SIZE
+            size = 0
 
 
 def _given(store: str | Path | None, engine: str | None) -> dict[str, Any]:

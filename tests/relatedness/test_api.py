@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from relatedness import InputError, Relatedness, StoreError
+from relatedness import context as context_module
 from tests.conftest import build_store, cliques
 
 
@@ -169,3 +170,10 @@ def test_pairs_of_very_many_terms_are_scored_in_parts(java, monkeypatch):
 
 def test_an_endless_stream_is_answered(java):
     assert len(list(islice(java.score_many(repeat(("java", "code"))), 100))) == 100
+
+
+def test_a_stream_reads_a_long_shared_context_only_a_few_times(java, monkeypatch):
+    read, words = [], context_module.words
+    monkeypatch.setattr(context_module, "words", lambda text: read.append(1) or words(text))
+    assert len(list(java.score_many([("java", "code")] * 500, "code" + " " * 10**6))) == 500
+    assert len(read) == 2
