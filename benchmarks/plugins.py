@@ -46,8 +46,8 @@ def columns(r, ours, theirs, own=False):
 
 # The host, its own matcher, the job, the direct call, and the smaller size.
 JOBS = [
-    ("rapidfuzz extractOne", "WRatio", extract, top_k, (10, 1_000)),
-    ("rapidfuzz cdist", "ratio", cdist, matrix, (10, 500)),
+    ("rapidfuzz extractOne", "WRatio", extract, top_k, (10, 500)),
+    ("rapidfuzz cdist", "ratio", cdist, matrix, (10, 200)),
     ("scikit-learn DBSCAN", "character tf-idf", clusters, matrix, (300, 0)),
     ("PolyFuzz", "TF-IDF", polyfuzz, top_k, (1_000, 2_000)),
     ("Valentine", "Coma", columns, matrix, (20, 20)),

@@ -7,8 +7,8 @@ from relatedness.matchers.defaults import all_matchers, default_matcher, named
 from relatedness.matchers.labels import label_words
 from relatedness.matchers.likeness import Fragments, WordAlignment
 from relatedness.matchers.masime import MaSiMe, Match, Vote
+from relatedness.matchers.signs import Acronym, Variant
 from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
-from relatedness.matchers.words import Acronym, Variant
 
 __all__ = [
     "NPMI",

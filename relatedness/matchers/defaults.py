@@ -10,8 +10,8 @@ from relatedness.matchers.base import Matcher, checked_matcher
 from relatedness.matchers.corpus import NPMI, Aliases, Google, Score
 from relatedness.matchers.likeness import Fragments, WordAlignment
 from relatedness.matchers.masime import MaSiMe
+from relatedness.matchers.signs import Acronym, Variant
 from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
-from relatedness.matchers.words import Acronym, Variant
 
 if TYPE_CHECKING:
     from relatedness.api import Relatedness

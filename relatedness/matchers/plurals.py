@@ -60,12 +60,17 @@ def own_articles(store: Store, label: str) -> list[int]:
     if not (others and len(lower) and len(singly)):
         return []
 
-    def share_in_own_sense(using: Array) -> float:
-        ours, theirs, vectors = (store.senses.vectors[rows] for rows in (own, others, using))
-        nearest = [(vectors @ some.T.astype(np.float32)).max(1) for some in (ours, theirs)]
-        return float(np.mean(nearest[0] > nearest[1]))
+    plural_share, singular_share = (
+        _share_nearer(store.senses.vectors, using, own, others) for using in (lower, singly)
+    )
+    return own if plural_share - singular_share > _IN_OWN_SENSE else []
 
-    return own if share_in_own_sense(lower) - share_in_own_sense(singly) > _IN_OWN_SENSE else []
+
+def _share_nearer(vectors: Array, using: Array, own: list[int], others: list[int]) -> float:
+    """The share of the using articles that lie nearer to one of `own` than to any of `others`."""
+    senses = vectors[others + own].astype(np.float32)
+    nearest = np.einsum("ud,sd->us", vectors[using].astype(np.float32), senses).argmax(1)
+    return float(np.mean(nearest >= len(others)))
 
 
 def _uses(store: Store, term: int) -> tuple[Array, Array]:

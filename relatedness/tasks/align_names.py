@@ -10,7 +10,7 @@ import numpy as np
 
 from indexing.errors import InputError
 from indexing.formats.ontology import Entity
-from indexing.store.articles import NameKind, phrase_key
+from indexing.store.articles import NameKind, phrases_of
 from relatedness.matchers import MaSiMe, label_words
 from relatedness.matchers.base import MAX_CHARACTERS
 from relatedness.matchers.batch import top_k_above
@@ -207,6 +207,8 @@ def _abbreviated(names: Sequence[Name], others: Sequence[Name]) -> Iterator[tupl
             # Two letters alone stand for too many things.
             if 1 < end - start < len(words) and initials in capitals:
                 yield _key((*words[:start], initials, *words[end:])), name
+                if start == 0:  # initials may follow the head: a "chair, PC" is a "PC chair"
+                    yield _key((*words[end:], initials)), name
 
 
 def _without_a_modifier(names: Iterable[Name]) -> Iterator[tuple[Words, Name]]:
@@ -217,13 +219,12 @@ def _without_a_modifier(names: Iterable[Name]) -> Iterator[tuple[Words, Name]]:
 
 
 def _articles_named(names: Sequence[Name], r: "Relatedness") -> Iterator[tuple[int, int, Name]]:
-    index = r.store.names
-    for name in names:
-        # A wiki redirects versions to their product, so numbers rule a name out.
-        if name.entity.kind == "class" and all(map(str.isalpha, name.words)):
-            key = phrase_key(" ".join(label_words(name.text)), r.store.analyser)
-            named, kinds = index.named_by(key).tolist(), index.kinds_of(key).tolist()
-            yield from ((article, kind, name) for article, kind in zip(named, kinds, strict=True))
+    # A wiki redirects versions to their product, so numbers rule a name out.
+    names = [n for n in names if n.entity.kind == "class" and all(map(str.isalpha, n.words))]
+    texts, index = [" ".join(label_words(name.text)) for name in names], r.store.names
+    for name, key in zip(names, phrases_of(texts, r.store.analyser)[0].tolist(), strict=True):
+        named, kinds = index.named_by(key).tolist(), index.kinds_of(key).tolist()
+        yield from ((article, kind, name) for article, kind in zip(named, kinds, strict=True))
 
 
 def _by_text(names: Iterable[Name], without: set[str]) -> dict[Words, dict[str, list[Name]]]:
