@@ -108,7 +108,8 @@ class Indexes:
 
 class _Merged:
     def __init__(self, readers: list[Any]) -> None:
-        self.reader = lucene("index.MultiReader")(readers, False)
+        # With False, it would take a reference to each index, and keep its files mapped for good.
+        self.reader = lucene("index.MultiReader")(readers, True)
         self._numbers = np.full(self.reader.maxDoc(), _UNREAD, np.int32)
 
     @cached_property

@@ -45,10 +45,10 @@ def open_ready(
 def _warm(r: Relatedness) -> None:
     """Start Java, open the indexes and lay out the map, so that no request waits for them."""
     r.warm_up()
-    for community in r.communities():
-        r.store.indexes.texts(community.id, [])
+    r.communities()
     for term in r.store.profiles.terms[-1:].tolist():
         r.explain(word := r.store.spelling(term)[:MAX_TERM_CHARACTERS], word)
+        r.search(word)
 
 
 class Follower:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -70,6 +71,13 @@ def test_deleted_documents_are_not_read(tmp_path):
     with indexed(tmp_path, [Document(0, "old java", ""), *kept]) as indexes:
         delete("old")
         assert occurrences(indexes, "java") == [(number, 0) for number in range(1, 20)]
+
+
+def test_closing_unmaps_the_files_that_a_search_merged(tmp_path):
+    with indexed(tmp_path, [Document(0, "java", "")], [Document(1, "java", "")]) as indexes:
+        assert len(indexes.search([["java"]], None, 5)) == 2
+        assert str(tmp_path) in Path("/proc/self/maps").read_text()
+    assert str(tmp_path) not in Path("/proc/self/maps").read_text()
 
 
 def test_many_threads(tmp_path):
