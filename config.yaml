@@ -22,7 +22,7 @@ language: en
 resolution: null
 # The most words in one segment of the position table. A worker needs about 30 bytes for each.
 segment_words: 16000000
-# Processes. null is one for each core in a build, and one for the service.
+# Processes. null is one for each core in a build of over 2 MB, and one for the service.
 workers: null
 # The address of a Dask scheduler whose workers share the store's folder. null builds on this machine.
 scheduler: null

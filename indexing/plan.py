@@ -97,12 +97,14 @@ class Plan:
         """Of several articles with one id, the source's own go first."""
         sources, strangers = self._articles.sources, []
         for id, count in ids.items():
-            if (first := self._number_of.get(id)) is None:
-                continue
-            own = [n for n in (first, *copies[id]) if sources[n] == source and not self._kept[n]]
-            self._gone[own[:count] or [first]] = True
-            if not own and not self._kept[first] and sources[first] != source:
-                strangers.append(id)
+            first = self._number_of.get(id)  # it may have been deleted, and left its copies
+            held = copies[id] if first is None else [first, *copies[id]]
+            own = [n for n in held if sources[n] == source and not self._kept[n]]
+            self._gone[own[:count]] = True
+            if not own and first is not None:
+                self._gone[first] = True
+                if not self._kept[first] and sources[first] != source:
+                    strangers.append(id)
         if strangers:
             note(f"Replacing {len(strangers):,} of another source's, such as {strangers[0]}")
 

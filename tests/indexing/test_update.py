@@ -180,6 +180,9 @@ def test_an_edit_replaces_its_own_article_among_those_with_one_id(tmp_path):
     assert relatedness.update(notes(home, README="kitchen"), store, config=HERE)[1:] == (0, 1, 0, 1)
     assert found(store, "budget") == ["README.md"]
     assert (found(store, "kitchen"), found(store, "garden")) == (["README.md#2"], [])
+    relatedness.update(store=store, delete="README.md", config=HERE)
+    relatedness.update(notes(home, README="cellar"), store, config=HERE)
+    assert (len(found(store, "cellar")), found(store, "kitchen")) == (1, [])
 
 
 def test_an_edit_of_a_repeated_id_leaves_no_old_text(tmp_path):
