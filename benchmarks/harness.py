@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from itertools import chain
 from pathlib import Path
 
 
@@ -24,6 +25,6 @@ def timed(work, repeats=1):
 def table(title, header, rows):
     """Print Markdown, ready for the docs."""
     print(f"\n### {title}\n")
-    for row in [header, ["-"] * len(header), *rows]:
+    for row in chain([header, ["-"] * len(header)], rows):
         cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
         print("| " + " | ".join(cells) + " |", flush=True)

@@ -1,4 +1,4 @@
-"""The service on loopback: each route, throughput, a large batch, and load across two reloads."""
+"""The service on loopback: throughput, a large batch, and load across two reloads."""
 
 import json
 import random
@@ -72,8 +72,6 @@ def measure(r, round_seconds=5, load_seconds=120):
             for a, b in pairs(count)
         ]
 
-    with running(r.store.root, "--reconcile") as server:
-        routes(server.url, requests(words, chance))
     with TemporaryDirectory() as name:
         folder = Path(name)
         store = shutil.copytree(r.store.root, folder / "store")
@@ -90,64 +88,6 @@ def measure(r, round_seconds=5, load_seconds=120):
             throughput(load, loads, round_seconds)
             batch(server.url, r, pairs(10_000))
             reloads(server, store, load(paths(PATHS), load_seconds), load_seconds, paragraphs)
-
-
-def requests(words, chance):
-    """For each route, a usual size, and what makes a request of a given size."""
-
-    def some(count):
-        return chance.sample(words, count)
-
-    def text(count):
-        return " ".join(chance.choices(words, k=count))
-
-    def names(count):
-        return [text(chance.randint(1, 2)) for _ in range(count)]
-
-    def entities(count):
-        return [{"id": str(at), "label": name} for at, name in enumerate(names(count))]
-
-    def tree(arcs):
-        return {"label": "root", "arcs": {str(at): name for at, name in enumerate(names(arcs))}}
-
-    def in_context(*terms):
-        return lambda n: dict(zip(terms, some(len(terms)), strict=True), context=text(n))
-
-    def queries(count):
-        asked = {at: {"query": name} for at, name in enumerate(names(count))}
-        return urlencode({"queries": json.dumps(asked)})
-
-    return [
-        ("/v1/score", 100, "words of context", in_context("a", "b")),
-        ("/v1/explain", 100, "words of context", in_context("a", "b")),
-        ("/v1/match", 100, "words of context", in_context("a", "b")),
-        ("/v1/related", 100, "words of context", in_context("term")),
-        ("/v1/search", 100, "words of context", in_context("query")),
-        ("/v1/communities", 100, "words of context", in_context()),
-        ("/v1/score", 10_000, "pairs", lambda n: {"pairs": [some(2) for _ in range(n)]}),
-        ("/v1/matrix", 100, "terms", lambda n: {"terms": some(n)}),
-        ("/v1/bigrams", 1_000, "words", lambda n: {"text": text(n)}),
-        ("/v1/coherence", 1_000, "topics", lambda n: {"topics": [some(10) for _ in range(n)]}),
-        ("/v1/tags", 200, "tags", lambda n: {"tags": names(n)}),
-        ("/v1/align", 100, "entities", lambda n: {"a": entities(n), "b": entities(n)}),
-        ("/v1/trees", 50, "arcs", lambda n: {"a": tree(n), "b": tree(n), "matcher": "default"}),
-        ("/v1/trees", 100, "offers", lambda n: {"a": tree(5), "offers": [*map(tree, [5] * n)]}),
-        ("/service/npmi", 10, "words", lambda n: urlencode({"words": text(n)})),
-        ("/reconcile", 10, "queries", queries),
-    ]
-
-
-def routes(url, listed):
-    def milliseconds(path, asked):
-        body = json.dumps(asked).encode() if isinstance(asked, dict) else None
-        return 1000 * timed(lambda: ask(url, path if body else f"{path}?{asked}", body))[0]
-
-    rows = [
-        [f"`{path}`", f"{size:,} {unit}"]
-        + [milliseconds(path, make(count)) for count in (size, size, 10 * size)]
-        for path, size, unit, make in listed
-    ]
-    table("Milliseconds", ["Route", "Usual size", "First", "Warm", "Ten times the size"], rows)
 
 
 def throughput(load, loads, seconds):
