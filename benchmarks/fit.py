@@ -27,6 +27,7 @@ def fitted(signs, alike, fitting, held_out, targets):
         sure = np.max([one.of_pairs(pairs) for one in signs], axis=0)
         values = defaults.MOST_FOR_LIKENESS * np.array([one.of_pairs(pairs) for one in alike])
         grid = MaSiMe(alike).grid() if weights is None else weights[None]
+        grid = grid[grid.all(1)]  # every matcher counts, or a context would have no effect
         firsts = np.maximum(sure, grid @ values).reshape(len(grid), *near.shape).argmax(2)
         found = right[np.arange(len(half)), firsts].mean(1)
         weights = grid[found.argmax()]

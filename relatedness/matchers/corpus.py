@@ -11,7 +11,7 @@ import numpy as np
 
 from communities.compiled import Array
 from indexing.article import DICTIONARY_IDS
-from indexing.store.articles import NameKind, phrases_of
+from indexing.store.articles import NameKind, phrase_key, phrases_of
 from relatedness.matchers.base import BaseMatcher
 from relatedness.matchers.covering import LONG, SHORT, Covering, Sign, Table, table_of_signs
 from relatedness.matchers.labels import plain, words_of
@@ -86,7 +86,7 @@ class Aliases(Covering):
     """0.9 if one label is an article's title, and the other a name of that article alone.
 
     A dictionary's synonyms may share only a rare or loose sense, so they get 0.8, unless one is
-    also a short form of the other. A name of several articles gets 0.7.
+    short for the other and names nothing else. A name of several articles gets 0.7.
     """
 
     relatedness: "Relatedness"
@@ -123,14 +123,18 @@ class Aliases(Covering):
         return signs
 
     def _sole_value(self, alias: str, article: int) -> float:
-        articles = self.relatedness.store.articles
-        loose = articles.ids[article].startswith(DICTIONARY_IDS)
-        return _LOOSE if loose and not _shortened(alias, articles.titles[article]) else _SURE
+        store = self.relatedness.store
+        if not store.articles.ids[article].startswith(DICTIONARY_IDS):
+            return _SURE
+        short, long = sorted((alias, store.articles.titles[article]), key=len)
+        # Snow is short for snowfall, but means other things too.
+        senses = store.names.named_by(phrase_key(short, store.analyser))
+        return _SURE if len(senses) == 1 and _shortens(short, long) else _LOOSE
 
 
-def _shortened(a: str, b: str) -> bool:
+def _shortens(short: str, long: str) -> bool:
     """Whether one starts as the other does, and only leaves letters out."""
-    short, long = sorted(("".join(map(plain, words_of(one))) for one in (a, b)), key=len)
+    short, long = ("".join(map(plain, words_of(one))) for one in (short, long))
     letters = iter(long)
     return short[:1] == long[:1] and all(letter in letters for letter in short)
 

@@ -84,7 +84,7 @@ class Acronym(Covering):
     def _as_short(self, short: str, label: str) -> list[Sign]:
         if not short.isalpha() or not 2 < len(short) <= _LONGEST_ACRONYM:
             return []
-        is_word = is_english(short)
+        is_word = is_english(short) or label.strip() == short.title()  # Bono is a name
         if is_word and not label.isupper():
             return [(("word", short), SHORT, 0.6)]
         signs: list[Sign] = [(("chance", short), SHORT, 0.7), (("together", short), SHORT, 0.9)]
@@ -131,8 +131,10 @@ def _forms(word: str) -> tuple[str, str, str]:
     if word == "and":  # as in rock'n'roll and RnB
         return "n", "n", "n"
     made = verb(word)
-    # A short verb is often a noun with other senses: porting is not about ports.
-    sure = len(made) > 6 or made.endswith(("ize", "ify"))
+    # A verb with no ending of its own is often a noun too: porting is not about ports, nor a
+    # projection about projects.
+    unmarked = len(made) <= 6 or word == f"{made}ion"
+    sure = made.endswith(("ize", "ify")) or not unmarked
     return plain(word), made if sure else plain(word), made
 
 

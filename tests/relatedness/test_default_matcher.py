@@ -21,7 +21,7 @@ animal/animation, four/for, build/building, windows/windowing, css/client-side-s
 art/a real treat, dog house/house dog, New York City/Not Your Cat, काम/कम, -/?, <5/>5,
 UTC+2/UTC-2, -1/1, \u20131/1, level -1/level 1, A-/A, 1:5/1-5, porting/port, windowing/window,
 .net/net, BBC/big black cat, CART/cats are really tiny, Wales/wale, the who/who, 80s/80,
-daemon/demon"""
+daemon/demon, projection/project, Bono/Battle of New Orleans"""
 
 
 def pairs(text):
@@ -79,8 +79,11 @@ def test_a_dictionary_synonym_is_only_suggested_unless_it_is_a_short_form(tmp_pa
     entries = [
         {"id": "wn:1", "title": "Detroit", "text": "A city.", "aliases": ["Motown"]},
         {"id": "wn:2", "title": "mathematics", "text": "A science.", "aliases": ["math"]},
+        {"id": "wn:3", "title": "snow", "text": "Weather.", "aliases": ["snowfall"]},
+        {"id": "wn:4", "title": "cocaine", "text": "A drug.", "aliases": ["snow"]},
     ]
     with Relatedness.open(build_store(tmp_path, entries)) as r:
+        assert Aliases(r)("snow", "snowfall") == pytest.approx(0.8)
         result = merge_tags(["detroit", "motown", "math", "mathematics"], default_matcher(r))
     assert [(one.tag, one.into) for one in result.tags if one.score] == [("mathematics", "math")]
     assert [(one.tag, one.into) for one in result.suggestions] == [("motown", "detroit")]
