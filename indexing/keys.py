@@ -1,6 +1,6 @@
 """64-bit keys that stand for strings, so that joins run on arrays."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -21,6 +21,10 @@ def keys_of(texts: Iterable[str]) -> Array:
 def name_key(name: str) -> int:
     """The same for every spelling of a link's target."""
     return key_of(" ".join(normalise(name).replace("_", " ").casefold().split()))
+
+
+def key_of_phrase(term_keys: Sequence[int] | Array) -> int:
+    return int(phrase_keys(np.asarray(term_keys, np.uint64), np.array([0, len(term_keys)]))[0])
 
 
 @kernel

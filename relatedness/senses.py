@@ -8,7 +8,7 @@ from communities.compiled import Array, kernel, vector_kernel
 from indexing.store.profiles import UNIT, add_scaled, direction_of, dot, unit
 from indexing.store.reader import Store
 from indexing.store.segment import PLACE_SHIFT
-from relatedness.terms import NOWHERE, Term, Terms
+from relatedness.terms import Term, Terms
 from relatedness.windows import gallop
 
 # Before the context is seen, the weight of the profile and of the uses, beside 1 for the names.
@@ -38,19 +38,14 @@ class Senses:
         if len(term.ids) == 1 and term.named is None and (row := self._rows[term.ids[0]]) >= 0:
             return unit(self._vectors[row])
         senses, idf = self._store.senses.vectors, self._store.statistics.idf
-        using = self._using(term.postings)
         total = direction_of(senses, self._terms.named_by(term))
-        add_scaled(total, direction_of(senses, using), len(using) / (len(using) + 2))
+        if len(term.postings):
+            using = self._using(term.postings)
+            add_scaled(total, direction_of(senses, using), len(using) / (len(using) + 2))
         if (len(term.ids) > 1 or term.named is not None) and not term.narrowed:
             composed = np.zeros_like(total)
             for one in term.ids if -1 not in term.ids else ():
-                word = Term(
-                    "",
-                    "exact",
-                    (one,),
-                    NOWHERE if self._rows[one] >= 0 else self._terms.postings((one,)),
-                )
-                add_scaled(composed, self.profile(word), float(idf[one]) + 0.1)
+                add_scaled(composed, self._of_word(one), float(idf[one]) + 0.1)
             add_scaled(total, unit(composed), 1.0)
         return unit(total)
 
@@ -78,6 +73,11 @@ class Senses:
             self._using(term.postings),
             store.senses.vectors,
         )
+
+    def _of_word(self, term: int) -> Array:
+        if (row := self._rows[term]) >= 0:
+            return unit(self._vectors[row])
+        return self.profile(Term("", "exact", (term,), self._terms.postings((term,))))
 
     def _using(self, postings: Array) -> Array:
         partition = self._store.partition

@@ -11,7 +11,7 @@ import numpy as np
 
 from communities.compiled import Array
 from indexing.analyser import split_camel_case, words
-from indexing.keys import phrase_keys
+from indexing.keys import key_of_phrase
 from indexing.store.articles import bare_title, phrase_key
 from indexing.store.partition import OFFSET_BITS
 from indexing.store.reader import Store, frozen
@@ -43,7 +43,7 @@ class Term(NamedTuple):
 class Terms:
     def __init__(self, store: Store, postings_of: Callable[[int], Array]) -> None:
         self._store, self._postings_of = store, postings_of
-        self._speller = Speller(store)
+        self._speller, self._keys = Speller(store), store.vocabulary.term_keys.data
 
     def find(self, text: str) -> Term:
         """Try the words as they stand, then as a name, then respelt, then one by one."""
@@ -90,10 +90,9 @@ class Terms:
     def named_by(self, term: Term) -> Array:
         if term.named is not None:
             return term.named
-        if len(term.ids) == 1:  # the key of a one-word phrase is its term's key
-            return self._store.names.named_by(int(self._store.vocabulary.term_keys[term.ids[0]]))
-        keys = self._store.vocabulary.term_keys[list(term.ids)]
-        return self._store.names.named_by(int(phrase_keys(keys, np.array([0, len(keys)]))[0]))
+        keys = [self._keys[one] for one in term.ids]
+        # The key of a one-word phrase is its term's key.
+        return self._store.names.named_by(keys[0] if len(keys) == 1 else key_of_phrase(keys))
 
     def describe(self, term: Term) -> Resolution:
         store, how = self._store, term.how

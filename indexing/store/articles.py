@@ -12,7 +12,7 @@ import numpy as np
 from communities.compiled import Array
 from indexing.analyser import Analyser
 from indexing.article import Article, Link, Redirect
-from indexing.keys import keys_of, name_key, phrase_keys
+from indexing.keys import key_of, key_of_phrase, keys_of, name_key, phrase_keys
 from indexing.store.arrays import (
     KeyIndex,
     Part,
@@ -152,7 +152,7 @@ def phrases_of(texts: Sequence[str], analyser: Analyser) -> tuple[Array, Array]:
 
 
 def phrase_key(text: str, analyser: Analyser) -> int:
-    return int(phrases_of([text], analyser)[0][0])
+    return key_of_phrase([*map(key_of, analyser.terms(text))])
 
 
 def bare_title(title: str) -> str:

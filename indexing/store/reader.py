@@ -1,7 +1,7 @@
 """One generation of a store, open for reading."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _CASE_RATIO = 10  # how much commoner "DVD" must be than "dvd" to stand for it
 _STRAY_USES = 2  # "JAVA" in a heading or two is no word of its own
+_WORDS_KEPT = 100_000
 
 
 class Store:
@@ -49,6 +50,7 @@ class Store:
             self.statistics.term_counts.data,
             self.vocabulary.term_of_surface.data,
         )
+        self.typed_term = lru_cache(_WORDS_KEPT)(self._typed_term)
 
     def __enter__(self) -> Self:
         return self
@@ -85,7 +87,7 @@ class Store:
             terms[at] = self.vocabulary.term_ids.find(key_of(self.analyser.term(words[at])))
         return terms
 
-    def typed_term(self, word: str) -> int:
+    def _typed_term(self, word: str) -> int:
         """The same for a word of a query, whose case may not be the corpus's; -1 if never used."""
         term = self.term_id(word)
         uses = self._uses(term)
