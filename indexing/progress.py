@@ -1,26 +1,67 @@
 """Progress and notes for people, on standard error."""
 
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import Progress, TextColumn, TimeElapsedColumn
+if TYPE_CHECKING:
+    from rich.console import Console
 
-_console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+Advance = Callable[[float], None]
+
+SECONDS_BEFORE_BAR = 1.0
+_waiting = threading.Lock()
 
 
 def note(message: str) -> None:
-    _console.print(message)
+    _console().print(message)
 
 
 @contextmanager
-def progress(label: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+def progress(label: str, total: float | None = None) -> Iterator[Advance]:
     """Show a bar, and yield the function that advances it."""
+    from rich.progress import Progress, TextColumn, TimeElapsedColumn
+
     _, bar, percentage, _ = Progress.get_default_columns()
     text = TextColumn("{task.description:<24}", markup=False)
     with Progress(
-        text, bar, percentage, TimeElapsedColumn(), console=_console, redirect_stdout=False
+        text, bar, percentage, TimeElapsedColumn(), console=_console(), redirect_stdout=False
     ) as bars:
         task = bars.add_task(label, total=total)
         yield lambda amount: bars.advance(task, amount)
         bars.update(task, total=1, completed=1)
+
+
+@contextmanager
+def progress_if_slow(label: str, total: float | None = None) -> Iterator[Advance]:
+    """The same, but only on a terminal, after a while, and for the outermost job of a program."""
+    watched = sys.stderr and sys.stderr.isatty()
+    if not (watched and threading.current_thread() is threading.main_thread()) or _waiting.locked():
+        yield lambda _: None
+        return
+    steps: list[float] = []
+    ended = threading.Event()
+
+    def show() -> None:
+        if not ended.wait(SECONDS_BEFORE_BAR):
+            with progress(label, total) as advance:
+                while not ended.wait(0.1):
+                    advance(sum(steps.pop() for _ in range(len(steps))))
+
+    with _waiting:
+        (shower := threading.Thread(target=show, daemon=True)).start()
+        try:
+            yield steps.append
+        finally:
+            ended.set()
+            shower.join()
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console  # a short command does not wait for it
+
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)

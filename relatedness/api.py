@@ -12,6 +12,7 @@ import numpy as np
 from communities.compiled import Array
 from indexing.analyser import words
 from indexing.errors import InputError
+from indexing.progress import note
 from indexing.store import generations
 from indexing.store.reader import Store
 from indexing.store.segment import MAX_WINDOW, PLACE_SHIFT
@@ -70,8 +71,6 @@ class Relatedness:
         config = load_config(**(config.model_dump() if config else {}) | _given(store, engine))
         root = (config.store or default_store()).expanduser()
         if build_starter and config.store is None and not generations.exists(root):
-            from indexing.progress import note
-
             note(f"There is no store yet, so the starter corpus is built first, in {root}.")
             build("starter", root, config=config)
         return cls(Store(root), config)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from communities.compiled import Array
+from indexing.progress import progress_if_slow
 from indexing.store.reader import Store
 from relatedness.batches import Batches
 from relatedness.context import Reading
 from relatedness.results import Coherence
+from relatedness.streams import LARGEST, growing_batches
 from relatedness.terms import Term
 
 _SATURATION = 0.18  # people's ratings rise as 1 - exp(-score / this), fitted on MEN dev
@@ -23,8 +25,23 @@ def coherences(
     window: int,
     epsilon: float,
 ) -> list[Coherence]:
-    if not listed:
-        return []
+    found = []
+    with progress_if_slow("Scoring topics", len(listed)) as advance:
+        # A topic of 1,000 words has half a million pairs, so all of them need not fit in memory.
+        for some in growing_batches(listed, lambda topic: 3 * len(topic) ** 2, LARGEST):
+            found += _of_batch(store, batches, some, measure, window, epsilon)
+            advance(len(some))
+    return found
+
+
+def _of_batch(
+    store: Store,
+    batches: Batches,
+    listed: Sequence[tuple[str, ...]],
+    measure: str,
+    window: int,
+    epsilon: float,
+) -> list[Coherence]:
     terms, numbers = batches.terms.find_all([word for topic in listed for word in topic])
     sizes = [len(topic) for topic in listed]
     left, right = numbers[_pairs_of(sizes)]

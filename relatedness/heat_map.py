@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from indexing.errors import InputError, RelatednessError
+from indexing.progress import note
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,8 +43,6 @@ def save_heat_map(
         figure = _figure(scores, terms, columns)
         figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")
     if path.suffix.lower() != ".svg" and any("Glyph" in str(one.message) for one in caught):
-        from indexing.progress import note
-
         note("The font lacks some of the terms' characters. An .svg file shows them all.")
     try:
         path.write_bytes(picture.getvalue())

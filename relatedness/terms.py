@@ -17,6 +17,7 @@ from indexing.store.partition import OFFSET_BITS
 from indexing.store.reader import Store, frozen
 from indexing.store.segment import PLACE_SHIFT
 from relatedness.checks import check_string
+from relatedness.plurals import own_sense, written_as
 from relatedness.results import How, Resolution
 from relatedness.spelling import MOST_SUGGESTIONS, Speller
 from relatedness.windows import followed_by
@@ -28,6 +29,7 @@ _PAGE = re.compile(
     r"\s*<?(?:https?://)?[\w.-]*(?:wikipedia\.org/wiki|dbpedia\.org/(?:resource|page))/([^#?>]+)"
 )
 _LONGEST_COMPOUND = 24
+_COMMON, _BYTES_KEPT = 4_000, 64_000_000
 
 
 class Term(NamedTuple):
@@ -44,10 +46,21 @@ class Terms:
     def __init__(self, store: Store, postings_of: Callable[[int], Array]) -> None:
         self._store, self._postings_of = store, postings_of
         self._speller, self._keys = Speller(store), store.vocabulary.term_keys.data
+        self._found: dict[str, Term] = {}
+        self._held = 0
 
     def find(self, text: str) -> Term:
-        """Try the words as they stand, then as a name, then respelt, then one by one."""
         check_term(text)
+        if (term := self._found.get(text)) is None:
+            term = self._find(text)
+            if len(term.postings) < _COMMON:  # finding a commoner one costs little beside counting
+                self._found[text], self._held = term, self._held + term.postings.nbytes + 1000
+                if self._held > _BYTES_KEPT:
+                    self._found, self._held = {}, 0
+        return term
+
+    def _find(self, text: str) -> Term:
+        """Try the words as they stand, then as a name, then respelt, then one by one."""
         plain = page_title(text)
         split = words(plain)
         ids = tuple(map(self._store.typed_term, split))
@@ -57,6 +70,10 @@ class Terms:
         ):
             return alias
         if len(postings):
+            if len(ids) == 1 and (own := own_sense(self._store, split[0])) and own.is_name:  # Mars
+                postings = frozen(written_as(self._store, split[0], postings))
+                named = np.array(own.articles, np.int32)
+                return Term(text, "exact", ids, postings, split[0].title(), named, narrowed=True)
             return Term(text, "exact", ids, postings, plain)
         for spelling, least in self._respellings(plain, split):
             respelt = self._ids(spelling)
@@ -98,7 +115,7 @@ class Terms:
         store, how = self._store, term.how
         if how == "unknown":
             return Resolution(term.text, how, None, self._suggestions(term.matched))
-        if how == "alias":
+        if how == "alias" or term.narrowed:
             return Resolution(term.text, how, term.matched, ())
         if len(term.ids) > 1:
             return Resolution(term.text, how, " ".join(words(term.matched)), ())

@@ -93,7 +93,7 @@ def followed_by(firsts: Array, others: Array, distance: int) -> Array:
                 size += 1
             at += 1
             other += 1
-    return kept[:size]
+    return kept[:size].copy()
 
 
 @kernel

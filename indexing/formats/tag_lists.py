@@ -74,7 +74,7 @@ def _counted(source: str | Path, table: Table, tag: str) -> Mapping[str, float]:
 
 def _table(source: str | Path) -> tuple[Table, str, str | None]:
     """The rows, and the names of the columns of tags and of weights."""
-    ways = [way for way in readings(source) if way.sample]
+    ways = readings(source)
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     if Path(source).suffix.lower() not in WORKBOOKS:

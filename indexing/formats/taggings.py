@@ -36,7 +36,7 @@ def read_items(source: str | Path) -> list[str]:
     """From a table's column `item`, a list with one to a line, or a JSON list."""
     if _is_json(source):
         return _read_json(source, lambda value: [_name(value)])
-    ways = [way for way in readings(source) if way.sample]
+    ways = readings(source)
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     headers = [

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from indexing.errors import InputError
+from indexing.progress import progress_if_slow
 from relatedness.cli import options
 from relatedness.cli.output import emit
 
@@ -48,7 +49,6 @@ def cluster(
     from indexing.formats.citations import read_documents
     from relatedness.heat_map import FORMATS
     from relatedness.tasks.cluster import cluster_documents, compare_orders
-    from relatedness.tasks.long_jobs import reading
 
     if compare and order:
         raise click.UsageError("--compare runs both orders, so leave out --order.")
@@ -60,7 +60,7 @@ def cluster(
         )
     options.check_inputs(output, source, texts)
     options.end_start_up()
-    with reading(source, texts):
+    with progress_if_slow("Reading"):
         documents = read_documents(source, *filter(None, [texts]))
     if compare:
         _send_levels(compare_orders(documents, clusters, language), plot, as_json, output)

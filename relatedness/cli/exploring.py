@@ -8,6 +8,7 @@ import click
 
 from indexing.formats.table_writer import Record
 from indexing.formats.tables import unused_name
+from indexing.progress import progress_if_slow
 from relatedness.cli import options
 from relatedness.cli.inputs import read_terms
 from relatedness.cli.output import (
@@ -90,7 +91,8 @@ def matrix(
     if plot:
         check_heat_map(plot, len(rows), len(columns))
     context, store = options.read_context(texts, text_files), options.open_store(flags)
-    scores = store.matrix(rows, given, context)
+    with progress_if_slow("Scoring"):
+        scores = store.matrix(rows, given, context)
     resolved = [store.resolve(term) for term in dict.fromkeys(rows + columns)]
     _note_resolved(resolved)
     if plot:

@@ -1,20 +1,16 @@
 """What commands take from users' tables."""
 
-import sys
-import time
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexing.errors import InputError
 from indexing.formats.rows import WORKBOOKS, Line, Reading, label, readings, text_lines
-from indexing.formats.tables import Block, Row, plain, table_below
+from indexing.formats.tables import Row, plain, table_below
 
 if TYPE_CHECKING:
     from relatedness.checks import Contexts
     from relatedness.context import Context
-
-SECONDS_BEFORE_BAR = 1.0
 
 # In order of preference: a file that `score` wrote has both a rating and a score.
 _RATINGS = (
@@ -70,23 +66,12 @@ def contexts_of(cells: Mapping[str, Sequence[str]], default: "Context") -> "Cont
     return [(a or both or first, b or both or second) for both, a, b in rows]
 
 
-def with_progress(blocks: Iterable[Block], source: str) -> Generator[Block, None, None]:
-    """The same blocks, with a bar on a terminal once they have taken a while."""
-    start, blocks = time.monotonic(), iter(blocks)
-    for block in blocks:
-        yield block
-        if sys.stderr.isatty() and time.monotonic() - start >= SECONDS_BEFORE_BAR:
-            break
-    else:
-        return
-    from indexing.progress import progress
-
-    with progress("Scoring pairs", _line_count(source)) as advance:
-        advance(done := block.lines[-1])
-        for block in blocks:
-            yield block
-            advance(block.lines[-1] - done)
-            done = block.lines[-1]
+def line_count(source: str) -> int | None:
+    """For a progress bar. None for a pipe, which can be read only once, and for a workbook."""
+    path = Path(source)
+    if source == "-" or not path.is_file() or path.suffix.lower() in WORKBOOKS:
+        return None
+    return sum(1 for _ in text_lines(source))
 
 
 def _term_header(way: Reading) -> Line | None:
@@ -110,11 +95,3 @@ def _listed(source: str, lines: Sequence[Line]) -> list[str]:
                 "or start the file with a header that names the column 'term'."
             )
     return [cell for line in lines for cell in line.cells if cell]
-
-
-def _line_count(source: str | Path) -> int | None:
-    """None for a pipe, which can be read only once, and for a workbook."""
-    path = Path(source)
-    if source == "-" or not path.is_file() or path.suffix.lower() in WORKBOOKS:
-        return None
-    return sum(1 for _ in text_lines(source))

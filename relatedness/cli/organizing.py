@@ -10,6 +10,7 @@ import click
 
 from indexing.errors import InputError
 from indexing.formats.table_writer import Record
+from indexing.progress import progress_if_slow
 from relatedness.cli import options
 from relatedness.cli.output import emit, is_json
 
@@ -69,7 +70,6 @@ def organize(
     """
     from communities.lace import THRESHOLD
     from indexing.formats.taggings import read_features, read_items, read_taggings
-    from relatedness.tasks.long_jobs import reading
     from relatedness.tasks.organize import SCORE_THRESHOLD, Compare, Organizer, by_features
 
     if evaluate == bool(items):
@@ -82,7 +82,7 @@ def organize(
     context = options.read_one_context(texts, text_files)
     if context and match != "score":
         raise click.UsageError("Only scores take a context. Add --match score.")
-    with reading(taggings, features):
+    with progress_if_slow("Reading"):
         names, rows = read_items(items) if items else [], read_taggings(taggings)
         classify = by_features(read_features(features)) if features else None
     compare: Compare | None = None if match == "identity" else classify

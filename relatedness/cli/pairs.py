@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,9 @@ import click
 
 from indexing.formats.table_writer import Record, to_json, write_columns
 from indexing.formats.tables import Block, read_pairs
+from indexing.progress import Advance, progress_if_slow
 from relatedness.cli import options
-from relatedness.cli.inputs import contexts_of, with_progress
+from relatedness.cli.inputs import contexts_of, line_count
 from relatedness.cli.output import (
     described,
     emit,
@@ -27,6 +28,8 @@ from relatedness.streams import ROW_SIZE, growing_batches
 
 if TYPE_CHECKING:
     from relatedness.scores import Scores
+
+_Batch = tuple[Iterable[Sequence[str]], "Scores"]  # the columns of the file, and their scores
 
 _COUNTS = ["windows", "with_a", "with_b", "with_both"]
 _RESULT = ["score", "npmi", "status", *_COUNTS, "communities", "unknown", "resolved"]
@@ -72,31 +75,39 @@ def score(
         return
     table, store = read_pairs(pairs), options.open_store(flags)
     gc.set_threshold(100_000)  # rows make many objects, and no cycles
-    names = list(kept_names(table.columns, [*_RESULT, "counts", "terms"]).values())
-    batches: Iterable[Block] = map(Block.joined, growing_batches(table.blocks, _size))
-    if output or not sys.stdout.isatty():  # rows on the screen would tear a bar
-        batches = click.get_current_context().with_resource(closing(with_progress(batches, pairs)))
 
-    def scored() -> Iterator[tuple[Iterable[Sequence[str]], "Scores"]]:
-        for _, cells in batches:
+    def scored(advance: Advance) -> Iterator[_Batch]:
+        done = 0
+        for lines, cells in map(Block.joined, growing_batches(table.blocks, _size)):
             own = zip(cells["a"], cells["b"], strict=True)
             yield cells.values(), store.score_columns(own, contexts_of(cells, context), scale)
+            advance(lines[-1] - done)
+            done = lines[-1]
 
-    if is_json(as_json, output):
-        records = chain.from_iterable(_records(names, *batch) for batch in scored())
-        emit(records, names, as_json, output)
-        return
-    flat = ([*theirs, *_cells(scores).values()] for theirs, scores in scored())
-    if output:
-        write_columns(output, [*names, *_RESULT], flat)
-    else:
-        print_columns([*names, *_RESULT], flat)
+    # Rows on the screen would tear a bar.
+    shown = sys.stderr.isatty() and (output or not sys.stdout.isatty())
+    bar = progress_if_slow("Scoring pairs", line_count(pairs)) if shown else None
+    with bar or nullcontext(lambda _: None) as advance:
+        _send(table.columns, scored(advance), as_json, output)
 
 
 def score_facts(one: "Scores") -> dict[str, Any]:
     """The row of a single pair."""
     a, b = one.of_sides([term.text for term in one.terms])
     return {name: cell for name, (cell,) in {"a": a, "b": b, **_cells(one)}.items()}
+
+
+def _send(
+    columns: Sequence[str], batches: Iterable[_Batch], as_json: bool, output: Path | None
+) -> None:
+    names = list(kept_names(columns, [*_RESULT, "counts", "terms"]).values())
+    flat = ([*theirs, *_cells(scores).values()] for theirs, scores in batches)
+    if is_json(as_json, output):
+        emit(chain.from_iterable(_records(names, *one) for one in batches), names, as_json, output)
+    elif output:
+        write_columns(output, [*names, *_RESULT], flat)
+    else:
+        print_columns([*names, *_RESULT], flat)
 
 
 def _size(block: Block) -> int:

@@ -8,6 +8,7 @@ import click
 from indexing.formats.table_writer import Record, to_json
 from indexing.formats.tables import read_pairs
 from indexing.formats.topics import read_topics
+from indexing.progress import progress_if_slow
 from relatedness.cli import options
 from relatedness.cli.inputs import contexts_of, rating_column, rating_of
 from relatedness.cli.output import emit, first_names, kept_names, print_facts
@@ -28,7 +29,9 @@ def bigrams(document: str, as_json: bool, output: Path | None, **flags: Any) -> 
     """
     options.check_inputs(output, document)
     text = options.read_text(document)
-    records = (found.to_dict() for found in options.open_store(flags).bigrams(text))
+    store = options.open_store(flags)
+    with progress_if_slow("Scoring bigrams"):
+        records = map(to_dict, store.bigrams(text))
     emit(records, ["phrase", "npmi", "weight", "count"], as_json, output)
 
 
@@ -101,15 +104,14 @@ def evaluate(
 
     options.check_inputs(output, source, *text_files)
     context, table = options.read_context(texts, text_files), read_pairs(source)
-    column, rows = rating_column(source, table.columns, rating), list(table.rows)
-    ratings = [rating_of(row, column) for row in rows]
-    result = evaluation.evaluate(
-        options.open_store(flags),
-        [(row.cells["a"], row.cells["b"]) for row in rows],
-        ratings,
-        contexts_of({name: [row.cells[name] for row in rows] for name in table.columns}, context),
-        measure,
-    )
+    column = rating_column(source, table.columns, rating)
+    with progress_if_slow("Reading"):
+        rows = list(table.rows)
+        ratings = [rating_of(row, column) for row in rows]
+        cells = {name: [row.cells[name] for row in rows] for name in table.columns}
+    store, pairs = options.open_store(flags), zip(cells["a"], cells["b"], strict=True)
+    with progress_if_slow("Scoring pairs"):
+        result = evaluation.evaluate(store, pairs, ratings, contexts_of(cells, context), measure)
     if output:
         columns = ["pairs", "spearman", "low", "high", "coverage", "unknown"]
         emit([to_dict(result)], columns, as_json, output, _evaluation_row)

@@ -7,6 +7,7 @@ import click
 
 from indexing.formats.table_writer import Record
 from relatedness.cli import options
+from relatedness.cli.matching import store_for
 from relatedness.cli.output import emit, emit_one, is_json
 
 if TYPE_CHECKING:
@@ -98,10 +99,9 @@ def _matcher(name: str, context: str | None, flags: dict[str, Any]) -> "Matcher"
         return own
     from relatedness.matchers.defaults import inputs_of, named  # a slow import
 
-    inputs = inputs_of(name)
-    if context and "context" not in inputs:
+    if context and "context" not in inputs_of(name):
         raise no_context
-    return named(name, options.open_store(flags) if "relatedness" in inputs else None, context)
+    return named(name, store_for([name], flags), context)
 
 
 def _flat(record: Record) -> Record:

@@ -1,8 +1,6 @@
 """Any matcher on many labels, a block at a time."""
 
-import sys
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import product
 
@@ -10,6 +8,7 @@ import numpy as np
 from rapidfuzz import distance, process
 
 from communities.compiled import Array, in_threads, kernel
+from indexing.progress import progress_if_slow
 from relatedness.checks import MAX_MATRIX_CELLS, checked_list, checked_number
 from relatedness.matchers.base import (
     BaseMatcher,
@@ -19,7 +18,7 @@ from relatedness.matchers.base import (
     value_of,
 )
 from relatedness.matchers.corpus import Measure, Score
-from relatedness.matchers.covering import Covering, Index, Table, coverage, index_of
+from relatedness.matchers.covering import Covering, Index, Table, coverage, cutter, index_of
 from relatedness.matchers.likeness import Fragments
 from relatedness.matchers.masime import blended, leaves
 from relatedness.matchers.strings import Block, Levenshtein, MatchingCoefficient, QGram, Stoilos
@@ -32,7 +31,6 @@ _PAIRS_AT_ONCE = 50_000
 _SPARE_CANDIDATES = 8
 _MINOR_SHARE = 0.25
 _CELLS_OF_A_LABEL = 10_000  # cutting a label up takes as long as scoring this many cells
-_CELLS_FOR_A_BAR = 200_000_000
 
 Labels = tuple[str, ...]
 
@@ -173,8 +171,7 @@ def _sweep(
 
     size = len(rows) * len(columns) // (1 + earlier)
     work = size + _CELLS_OF_A_LABEL * (len(rows) + len(columns))
-    long = work > _CELLS_FOR_A_BAR if compiled else size > _EXHAUSTIVE_CELLS
-    with _bar("Matching", work, long) as advance:
+    with progress_if_slow("Matching", work) as advance:
         for row, queries in row_parts.items():
             tables[row] = {leaf: leaf.table(queries) for leaf in coverings}
             advance(_CELLS_OF_A_LABEL * len(queries))
@@ -200,12 +197,10 @@ def _index(matcher: Covering, labels: Labels) -> Index:
     return index_of(matcher.table(labels))
 
 
-def _bar(name: str, work: int, long: bool) -> AbstractContextManager[Callable[[float], None]]:
-    if not (long and sys.stderr and sys.stderr.isatty()):
-        return nullcontext(lambda _: None)
-    from indexing.progress import progress
-
-    return progress(name, work)
+def forget_labels() -> None:
+    """Drop what is remembered, and with it the last references to stores that were closed."""
+    _index.cache_clear()
+    cutter.cache_clear()
 
 
 def _blocks(leaf: Matcher | None, rows: Labels, columns: Labels) -> Callable[[int, int], Array]:
@@ -222,16 +217,20 @@ def _blocks(leaf: Matcher | None, rows: Labels, columns: Labels) -> Callable[[in
             values = process.cdist(some, columns, scorer=distance.Levenshtein.normalized_similarity)
             values[:, blank] = values[[not label.strip() for label in some]] = 0
             return np.asarray(values)
-        return np.array([_of_pairs(leaf, list(product([row], columns))) for row in some])
+        return np.array([of_pairs(leaf, list(product([row], columns))) for row in some], np.float32)
 
     return block
 
 
-def _of_pairs(leaf: Matcher, pairs: list[tuple[str, str]]) -> Array:
-    if isinstance(leaf, Measure | Covering):
-        values = leaf.of_pairs(pairs)
-        return np.maximum(values, [a == b for a, b in pairs]).astype(np.float32)
-    return np.fromiter((value_of(leaf, a, b) for a, b in pairs), np.float32, len(pairs))
+def of_pairs(matcher: Matcher, pairs: Sequence[tuple[str, str]]) -> Array:
+    """The score of each pair. A store answers them many times faster together."""
+
+    def values_of(leaf: Matcher) -> Array:
+        if isinstance(leaf, Measure | Covering):
+            return np.maximum(leaf.of_pairs(pairs), [a == b for a, b in pairs], dtype=float)
+        return np.array([value_of(leaf, a, b) for a, b in pairs])
+
+    return np.asarray(blended(matcher, values_of))
 
 
 def _rescore(
@@ -239,12 +238,12 @@ def _rescore(
 ) -> None:
     """Give the chosen cells their true scores. As in a sweep, equal labels come first."""
     cells = np.argwhere(chosen)
-    with _bar("Scoring the best", len(cells), len(cells) > _PAIRS_AT_ONCE) as advance:
+    with progress_if_slow("Scoring the best", len(cells)) as advance:
         for first in range(0, len(cells), _PAIRS_AT_ONCE):
             down, across = cells[first : first + _PAIRS_AT_ONCE].T
             ends = zip(down.tolist(), indexes[down, across].tolist(), strict=True)
             pairs = [(rows[row], columns[column]) for row, column in ends]
-            values = blended(matcher, partial(_of_pairs, pairs=pairs))
+            values = of_pairs(matcher, pairs).astype(np.float32)
             scores[down, across] = np.where([a == b for a, b in pairs] & (values >= 1), 2, values)
             advance(len(pairs))
 

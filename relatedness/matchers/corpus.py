@@ -15,7 +15,7 @@ from indexing.store.articles import NameKind, phrase_key, phrases_of
 from relatedness.matchers.base import BaseMatcher
 from relatedness.matchers.covering import LONG, SHORT, Covering, Sign, Table, table_of_signs
 from relatedness.matchers.labels import plain, words_of
-from relatedness.matchers.plurals import own_articles
+from relatedness.plurals import own_sense
 from relatedness.terms import MAX_TERM_CHARACTERS
 
 if TYPE_CHECKING:
@@ -105,8 +105,8 @@ class Aliases(Covering):
         store = self.relatedness.store
         named = store.names.named_by(key).tolist()
         kinds = dict(zip(named, store.names.kinds_of(key).tolist(), strict=True))
-        if len(named) > 1 and len(words_of(label)) == 1:
-            named = [one for one in own_articles(store, label) if one in kinds] or named
+        if len(named) > 1 and len(words_of(label)) == 1 and (own := own_sense(store, label)):
+            named = [one for one in own.articles if one in kinds] or named
         # A wiki redirects versions to their product, so both labels must have the same numbers.
         numbers = tuple(re.findall(r"\d+", label))
         # A title stands for its main sense in each source: a cat is also a whip, but seldom.

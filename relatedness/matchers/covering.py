@@ -50,7 +50,7 @@ class Covering(BaseMatcher):
     def table(self, labels: Sequence[str]) -> Table: ...
 
     def compare(self, a: str, b: str) -> float:
-        cut = _cutter(self)
+        cut = cutter(self)
         return _covered(*cut(a), *cut(b))
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> Array:
@@ -62,7 +62,7 @@ class Covering(BaseMatcher):
 
 
 @lru_cache(maxsize=16)
-def _cutter(matcher: Covering) -> Callable[[str], tuple[Array, int]]:
+def cutter(matcher: Covering) -> Callable[[str], tuple[Array, int]]:
     """A host that calls pair by pair comes back to the same labels again and again."""
 
     @lru_cache(maxsize=100_000)

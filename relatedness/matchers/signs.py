@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from indexing.analyser import LONGEST_CAPITALS
+from indexing.analyser import LONGEST_CAPITALS, analyser_for
 from indexing.keys import key_of
 from relatedness.matchers.covering import EITHER, LONG, SHORT, Covering, Sign, Table, table_of_signs
-from relatedness.matchers.labels import is_english, plain, remembered, verb, words_of
-from relatedness.matchers.plurals import has_own_sense
+from relatedness.matchers.labels import is_english, plain, remembered, singular, verb, words_of
+from relatedness.plurals import own_sense
 from relatedness.terms import MAX_TERM_CHARACTERS
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Variant(Covering):
         if words[0] == "the" and len(words) > 1:
             verbs = verbs[1:]
         forms = [(written, 1.0), (verbs, 0.8), (plains, 0.95), (sure_verbs, 0.9)]
-        if len(words) == 1 and words[0][-1] == "s" and has_own_sense(self.relatedness, label):
+        if len(words) == 1 and words[0][-1] == "s" and _has_own_sense(self.relatedness, label):
             forms = [(written, 1.0), (verbs, 0.8), (plains, 0.8)]
         marks = "".join(_MARK.findall(label))
         join = _joined if _DIGIT.search(label) else "".join
@@ -136,6 +136,18 @@ def _forms(word: str) -> tuple[str, str, str]:
     unmarked = len(made) <= 6 or word == f"{made}ion"
     sure = made.endswith(("ize", "ify")) or not unmarked
     return plain(word), made if sure else plain(word), made
+
+
+def _has_own_sense(r: "Relatedness | None", label: str) -> bool:
+    """Whether a label of one word should be kept apart from its singular."""
+    label = label.strip()
+    if label.isupper() and len(label) <= LONGEST_CAPITALS:  # AIDS
+        return True
+    if singular(label.lower()) == label.lower():
+        return False
+    if label.istitle() and is_english(label) and analyser_for("en").root(label) == label:
+        return True  # the lemmatiser lists a few names
+    return r is not None and own_sense(r.store, label) is not None
 
 
 def _is_capitals_plural(r: "Relatedness", word: str) -> bool:

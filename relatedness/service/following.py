@@ -16,6 +16,7 @@ from indexing.store import generations
 from indexing.store.manifest import Manifest, damaged
 from relatedness.api import Relatedness
 from relatedness.config import Config
+from relatedness.matchers.batch import forget_labels
 from relatedness.terms import MAX_TERM_CHARACTERS
 
 _POLL_SECONDS = 0.25
@@ -84,6 +85,7 @@ class Follower:
                     self._catch_up()
                     self._fault = ""
                 if self._close_unused():
+                    forget_labels()
                     gc.collect()  # files stay mapped until the cycles that hold them are gone
             except Exception as error:
                 next_try = time.monotonic() + _RETRY_SECONDS

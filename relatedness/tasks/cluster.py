@@ -19,16 +19,14 @@ from indexing.analyser import analyser_for, normalise, words
 from indexing.errors import InputError
 from indexing.formats.citations import Document
 from indexing.formats.trees import folded
+from indexing.progress import progress_if_slow
 from indexing.stop_words import ENGLISH
-from relatedness.tasks.long_jobs import bar
 
 MAX_DOCUMENTS = 200_000
 UNSHARED = "(shares nothing)"
 _NAMES_IN_LABEL = 3
 _LEVELS = 6
 _ROWS_AT_ONCE = 1000
-_DOCUMENTS_FOR_A_BAR = 1000
-_CHARACTERS_FOR_A_BAR = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def cluster_documents(
     """One member for each document, in their order."""
     cited, terms, basis = counted(documents, language)
     search = _search(cited if basis == "references" else terms, order)
-    with bar("Clustering", None, bool(clusters) and len(documents) > _DOCUMENTS_FOR_A_BAR):
+    with progress_if_slow("Clustering"):
         found, _ = search.closest(clusters)
     labels = found.copy()
     if basis == "references" and terms.names and labels.max() >= 0:
@@ -120,8 +118,7 @@ def compare_orders(
             advance(1)
         return found
 
-    long = len(documents) > _DOCUMENTS_FOR_A_BAR
-    with bar("Clustering", 2 * len(set(clusters)), long) as advance:
+    with progress_if_slow("Clustering", 2 * len(set(clusters))) as advance:
         return [level for both in zip(*in_threads(levels, (1, 2)), strict=True) for level in both]
 
 
@@ -148,15 +145,13 @@ def counted(documents: Sequence[Document], language: str = "en") -> tuple[Counts
 
 
 def _search(counts: Counts, order: int) -> ResistanceSearch:
-    long = counts.matrix.shape[0] > _DOCUMENTS_FOR_A_BAR
-    with bar(f"Similarity of order {order}", 1, long) as advance:
+    with progress_if_slow(f"Similarity of order {order}", 1) as advance:
         return ResistanceSearch(coupling_network(counts.matrix, order, advance=advance))
 
 
 def _terms(documents: Sequence[Document], language: str) -> Counts:
     """Words are counted as they are written, so that each is analysed only once."""
-    long = sum(len(one.text) for one in documents) > _CHARACTERS_FOR_A_BAR
-    with bar("Counting words", None, long):
+    with progress_if_slow("Counting words"):
         written = _count(_words(one.title) + _words(one.text) for one in documents)
     skipped = ENGLISH if language == "en" else frozenset()
     terms = map(analyser_for(language).term, written.names)

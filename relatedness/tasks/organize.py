@@ -17,8 +17,8 @@ from indexing.errors import InputError
 from indexing.formats.taggings import Tagging
 from indexing.formats.tree_syntax import MAX_DEPTH
 from indexing.formats.trees import folded
+from indexing.progress import progress_if_slow
 from relatedness.checks import checked_list, checked_number
-from relatedness.tasks.long_jobs import bar
 
 MAX_ITEMS = 5_000
 MAX_COMPARISONS = 50_000_000
@@ -28,7 +28,6 @@ SCORE_THRESHOLD = 0.5  # even synonyms seldom score 0.9
 UNSORTED = "unsorted"
 _APART: list[Branch] = [(-1,)]  # where unsorted items hang
 _NEARLY_ONE = 1 - 1e-12
-_USERS_FOR_A_BAR = 50
 
 Compare = Callable[[Sequence[str], Sequence[str]], Array]  # from 0 to 1; NaN if unknown
 
@@ -127,7 +126,7 @@ class Organizer:
         if sample is not None and checked_number("The sample", sample, 1, 10**9) < len(users):
             users = random.Random(0).sample(users, sample)
         measured = []
-        with bar("Leaving users out", len(users), len(users) > _USERS_FOR_A_BAR) as advance:
+        with progress_if_slow("Leaving users out", len(users)) as advance:
             for user in users:
                 items, reference = self.tree(user)
                 results = [one.branches for one in self._arrange(items, k, user)]

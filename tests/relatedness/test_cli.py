@@ -249,7 +249,7 @@ def test_evaluate_refuses_a_file_without_ratings(cli, rows, message):
 @pytest.mark.parametrize("terminal", [True, False])
 def test_a_long_file_shows_a_bar_on_a_terminal(cli, capsys, monkeypatch, tmp_path, terminal):
     (tmp_path / "pairs.csv").write_text("java,code\n" * 5)
-    monkeypatch.setattr("relatedness.cli.inputs.SECONDS_BEFORE_BAR", 0)
+    monkeypatch.setattr("indexing.progress.SECONDS_BEFORE_BAR", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
     assert run(["score", "--pairs", "pairs.csv", "--json"]) == 0
     out, err = capsys.readouterr()

@@ -87,7 +87,7 @@ def test_earlier_labels_above_a_floor(java, shortlisted, labels):
 
 @pytest.mark.parametrize("terminal", [False, True])
 def test_a_long_job_has_a_bar_only_on_a_terminal(monkeypatch, capsys, terminal):
-    monkeypatch.setattr(batch, "_CELLS_FOR_A_BAR", 1)
+    monkeypatch.setattr("indexing.progress.SECONDS_BEFORE_BAR", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
     top_k(default_matcher(), WORDS)
     out, err = capsys.readouterr()

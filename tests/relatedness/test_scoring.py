@@ -148,3 +148,17 @@ def test_a_theme_outranks_junk_and_rare_words(starter):
         ]
     )
     assert good.value > max(junk.value, rare.value)
+
+
+@pytest.mark.parametrize("engine", ["table", "lucene"])
+def test_a_name_is_not_the_plural_that_it_seems(starter, engine):
+    with Relatedness.open(starter.store.root, engine) as r:
+        assert "Jupiter" in [one.term for one in r.related("Mars")]
+        assert r.score("Mars", " mars").score == r.score("Romans", "Roman").score == 1
+        apart = r.score("Wales", "wale")
+        assert apart.score < 1 and 0 < apart.counts.a < apart.counts.b
+        for passage in r.explain("Mars", "planet").passages:
+            assert {passage.text[m.start : m.end] for m in passage.marks if m.term == "a"} <= {
+                "Mars",
+                "Mars's",
+            }

@@ -3,14 +3,10 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from communities.compiled import Array
 from indexing.formats.trees import folded
-from relatedness.matchers.base import BaseMatcher, Matcher, value_of
-from relatedness.matchers.corpus import Measure
-from relatedness.matchers.covering import Covering
-from relatedness.matchers.masime import blended, leaves
+from relatedness.matchers.base import BaseMatcher, Matcher
+from relatedness.matchers.batch import of_pairs
+from relatedness.matchers.masime import leaves
 from relatedness.tasks.trees.labels import Pair, word_permutation
 
 _SIGN = re.compile(r"[-−+<>≤≥$€£¥]")
@@ -24,19 +20,10 @@ def is_built_in(matcher: Matcher) -> bool:
 
 
 def matched(matcher: Matcher, pairs: Sequence[Pair]) -> list[float]:
-    """All pairs at once, which a store answers many times faster.
-
-    These matchers are made for words, and most overlook signs. In a tree, signs are facts.
-    """
-
-    def values_of(leaf: Matcher) -> Array:
-        if isinstance(leaf, Measure | Covering):
-            return leaf.of_pairs(pairs).astype(float)
-        return np.array([value_of(leaf, a, b) for a, b in pairs])
-
+    """These matchers are made for words, and most overlook signs. In a tree, signs are facts."""
     return [
         word_permutation(a, b) if folded(a) == folded(b) or _signs_differ(a, b) else value
-        for (a, b), value in zip(pairs, blended(matcher, values_of).tolist(), strict=True)
+        for (a, b), value in zip(pairs, of_pairs(matcher, pairs).tolist(), strict=True)
     ]
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from indexing.errors import InputError
 from indexing.formats.trees import ANY, Arc, Tree, folded, parse_tree, parse_trees
-from relatedness.tasks.long_jobs import bar
+from indexing.progress import progress_if_slow
 from relatedness.tasks.trees.labels import (
     LABEL_MATCHERS,
     Pair,
@@ -23,7 +23,6 @@ DEPTH_INDEX = 0.9
 DEPTH_FACTOR = 0.5
 MISSING_FACTOR = 0.5
 _OFFERS_AT_ONCE = 2000
-_LABELS_FOR_A_BAR = 10_000
 
 ARC_FUNCTIONS: dict[str, Callable[[float], float]] = {
     "identity": lambda s: s,
@@ -131,7 +130,7 @@ class TreeSimilarity:
         names = [*ids, *(name for name, _ in parsed[len(ids) :])]
         judged: _Judged = {}
         best: list[tuple[float, int, Tree, _Scored]] = []
-        with bar("Ranking offers", len(parsed), len(parsed) > _OFFERS_AT_ONCE) as advance:
+        with progress_if_slow("Ranking offers", len(parsed)) as advance:
             for start in range(0, len(parsed), _OFFERS_AT_ONCE):
                 trees = []
                 waiting: set[_Labels] = set()
@@ -158,7 +157,7 @@ class TreeSimilarity:
         judged: _Judged = {}
         waiting: set[_Labels] = set()
         self._judge(a, b, (), judged, waiting)
-        with bar("Matching labels", None, len(waiting) > _LABELS_FOR_A_BAR):
+        with progress_if_slow("Matching labels"):
             self._ask_matcher(waiting, judged)
         return self._roots(a, b, judged)
 
