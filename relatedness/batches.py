@@ -101,8 +101,9 @@ class Batches:
             texts.extend(pair)
             contexts.append(numbers[context])
         terms, sides = self.terms.find_all(texts)
-        owners = np.array(contexts, np.int64)
-        groups = np.split(np.argsort(owners, kind="stable"), np.bincount(owners).cumsum()[:-1])
+        groups = [np.arange(len(contexts))]
+        if len(numbers) > 1:
+            groups = np.split(np.argsort(contexts, kind="stable"), np.bincount(contexts).cumsum())
         readings = (Reading(self._store, context) for context in numbers)
         return terms, sides[0::2], sides[1::2], zip(readings, groups, strict=False)
 

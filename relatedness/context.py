@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from relatedness.senses import Clues, Senses
 
 MAX_CONTEXT_CHARACTERS = 10_000_000
+_NO_TERMS = np.empty(0, np.int32)
 
 Context = str | Sequence[str | None] | None  # one text, or one for each term
 
@@ -37,7 +38,7 @@ class Reading:
     def __init__(self, store: Store, context: Context) -> None:
         first, second = texts_of(context)
         self.shared, self.given = first == second, bool(first or second)
-        own = store.term_ids(words(first))
+        own = store.term_ids(words(first)) if first else _NO_TERMS
         self.terms = own, own if self.shared else store.term_ids(words(second))
         self._clues: dict[int, Clues] = {}
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from communities.compiled import Array, kernel
 from indexing.analyser import words
+from indexing.lucene.reader import Match
 from indexing.store.partition import OFFSET_BITS
 from indexing.store.reader import Store
 from indexing.store.segment import BEFORE_SHIFT, MARGIN, PLACE_SHIFT
@@ -40,25 +41,19 @@ class Passage(NamedTuple):
 
 def search(store: Store, query: str, communities: Sequence[int] | None, k: int) -> list[Hit]:
     """BM25 over the merged indexes of these communities. The query is plain text."""
-    check_string("query", query, MAX_QUERY_CHARACTERS)
-    typed, selected = words(query), _selected(store, communities)
-    term_of = {word: store.typed_term(word) for word in dict.fromkeys(typed)}
-    ids = [term_of[word] for word in typed]
-    postings = _telling_terms(store, ids, selected)
-    if not postings:
-        return []
-    phrases = [*((term,) for term in postings), *_phrases(store, ids)]
-    clauses = [[store.vocabulary.terms[term] for term in phrase] for phrase in phrases]
-    word_of = {term: word for word, term in reversed(term_of.items())}
+    matches, postings, word_of = _matches(store, query, communities, k, texts=True)
     hits = []
-    for number, score, text in store.indexes.search(
-        clauses, np.flatnonzero(selected).tolist(), int(k)
-    ):
+    for number, score, text in matches:
         found = {word_of[term]: _positions(store, number, own) for term, own in postings.items()}
         first, end = _densest(list(found.values()))
         spans = (Mark(at, at + 1, word) for word, own in found.items() for at in own.tolist())
         hits.append(Hit(*_heading(store, number), score, *excerpt(text, first, end, spans)))
     return hits
+
+
+def best_articles(store: Store, query: str, k: int) -> list[int]:
+    """The numbers of what `search` finds anywhere, in a fraction of its time."""
+    return [one.number for one in _matches(store, query, None, k, texts=False)[0]]
 
 
 def passages(
@@ -94,6 +89,21 @@ def passages(
         if len(found) == k:
             break
     return list(found.values())
+
+
+def _matches(
+    store: Store, query: str, communities: Sequence[int] | None, k: int, texts: bool
+) -> tuple[list[Match], dict[int, Array], dict[int, str]]:
+    """With the postings of the terms that were looked for, and the query's word for each."""
+    check_string("query", query, MAX_QUERY_CHARACTERS)
+    typed, selected = words(query), _selected(store, communities)
+    ids = list(map(store.typed_term, typed))
+    if not (postings := _telling_terms(store, ids, selected)):
+        return [], {}, {}
+    phrases = [*((term,) for term in postings), *_phrases(store, ids)]
+    clauses = [[store.vocabulary.terms[term] for term in phrase] for phrase in phrases]
+    matches = store.indexes.search(clauses, np.flatnonzero(selected).tolist(), int(k), texts)
+    return matches, postings, dict(zip(ids[::-1], typed[::-1], strict=True))
 
 
 def _selected(store: Store, communities: Sequence[int] | None) -> Array:

@@ -35,14 +35,18 @@ class Indexes:
 
     @in_java_thread
     def search(
-        self, phrases: Iterable[Sequence[str]], communities: Iterable[int] | None, k: int
+        self,
+        phrases: Iterable[Sequence[str]],
+        communities: Iterable[int] | None,
+        k: int,
+        texts: bool = True,
     ) -> list[Match]:
         """The best articles by the sum of BM25 over these phrases, each of one term or more."""
         merged = self._merged(self._all if communities is None else tuple(sorted({*communities})))
         query = lucene("search.BooleanQuery$Builder")()
         for phrase in phrases:
             query.add(_phrase_query(phrase), lucene("search.BooleanClause$Occur").SHOULD)
-        return merged.best(query.build(), k)
+        return merged.best(query.build(), k, texts)
 
     @in_java_thread
     def positions(self, term: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -120,12 +124,12 @@ class _Merged:
         documents[numbers[numbers >= 0]] = np.flatnonzero(numbers >= 0)
         return documents
 
-    def best(self, query: Any, k: int) -> list[Match]:
+    def best(self, query: Any, k: int, texts: bool) -> list[Match]:
         searcher = _searcher(self.reader)
         found = [(hit.doc, hit.score) for hit in searcher.search(query, k).scoreDocs]
         numbers, stored = self.numbers([document for document, _ in found]), searcher.storedFields()
         return [
-            Match(number, score, _text(stored.document(document)))
+            Match(number, score, _text(stored.document(document)) if texts else "")
             for number, (document, score) in zip(numbers.tolist(), found, strict=True)
         ]
 

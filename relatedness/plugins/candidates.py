@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 from indexing.formats.ontology import Entity
 from indexing.store.articles import bare_title, phrase_key
 from relatedness.api import Relatedness
+from relatedness.evidence import best_articles
 from relatedness.matchers import Vote, default_matcher, label_words, top_k
 from relatedness.terms import MAX_TERM_CHARACTERS
 
@@ -78,30 +79,29 @@ def articles(r: Relatedness, queries: Sequence[tuple[str, str]]) -> list[list[Ca
 
 
 def _articles(r: Relatedness, name: str, context: str) -> list[_Option]:
-    store, respelt = r.store, r.resolve(name).suggestions
+    store, term = r.store, r.resolve(name)
     options = _named(r, name)
-    options += [one._replace(named=False) for other in respelt for one in _named(r, other)]
-    hits = r.search(" ".join([name, *respelt]), k=MAX_CANDIDATES)
+    options += [one._replace(named=False) for other in term.suggestions for one in _named(r, other)]
+    respelt = [term.matched or ""] if term.how == "inflection" else term.suggestions
+    hits = best_articles(store, " ".join([name, *respelt]), MAX_CANDIDATES)
     if context:  # articles of one name score the same, so this order decides between them
-        fitting = r.search(f"{name} {context}", k=MAX_CANDIDATES)
-        places = {hit.id: place for place, hit in enumerate(fitting)}
+        fitting = best_articles(store, f"{name} {context}", MAX_CANDIDATES)
+        places = {store.articles.ids[number]: place for place, number in enumerate(fitting)}
         options.sort(key=lambda option: places.get(option.id, len(places)))
         hits += fitting
-    return options + [
-        _Option(hit.id, (hit.title, bare_title(hit.title)), store.partition.names[hit.community])
-        for hit in hits
-    ]
+    return options + [_option(r, number, named=False) for number in hits]
 
 
 def _named(r: Relatedness, name: str) -> list[_Option]:
-    store, options = r.store, []
-    key = phrase_key(name, store.analyser)
-    for number in store.names.named_by(key)[:MAX_CANDIDATES].tolist():
-        article = store.articles.article(number)
-        names = article.title, bare_title(article.title), *article.aliases
-        community = store.partition.names[store.partition.community_of[number]]
-        options.append(_Option(article.id, names, community, named=True))
-    return options
+    numbers = r.store.names.named_by(phrase_key(name, r.store.analyser))[:MAX_CANDIDATES]
+    return [_option(r, number, named=True) for number in numbers.tolist()]
+
+
+def _option(r: Relatedness, number: int, named: bool) -> _Option:
+    articles, partition = r.store.articles, r.store.partition
+    title, aliases = articles.titles[number], articles.article(number).aliases if named else []
+    community = partition.names[partition.community_of[number]]
+    return _Option(articles.ids[number], (title, bare_title(title), *aliases), community, named)
 
 
 def _ranked(r: Relatedness, name: str, context: str, options: list[_Option]) -> list[Candidate]:
