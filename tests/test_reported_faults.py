@@ -309,7 +309,7 @@ in_child(lambda: bool(table.search("guitar")))
 lucene = Relatedness.open(sys.argv[1], "lucene")
 assert answers(lucene) == expected
 in_child(lambda: answers(table) == expected)
-in_child(lambda: lucene.score("the river", "a city"))  # terms that it has not read yet
+in_child(lambda: lucene.score("river ", "city "))  # spellings that it has not kept
 assert answers(lucene) == expected
 """
 
