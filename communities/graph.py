@@ -109,10 +109,10 @@ class Graph:
 
     def merged(self, labels: Array) -> "Graph":
         """One node for each label. Inner edges become loops, so modularity is unchanged."""
-        once = self.rows < self.indices
-        count = labels.max(initial=-1) + 1
+        count, edges = labels.max(initial=-1) + 1, (self.indptr, self.indices, self.weights)
+        # Sorting millions of edges would take longer than adding them up first.
         graph = Graph.from_edges(
-            count, labels[self.rows[once]], labels[self.indices[once]], self.weights[once]
+            count, *_links(edges, labels, np.argsort(labels, kind="stable"), count)
         )
         return graph.with_loops(np.bincount(labels, self.loops, count))
 
@@ -171,3 +171,25 @@ def _label_components(indptr: Array, indices: Array, parent: Array) -> None:
             count += 1
         else:
             parent[node] = parent[parent[node]]
+
+
+@kernel
+def _links(edges: Sparse, labels: Array, grouped: Array, count: int) -> tuple[Array, Array, Array]:
+    """Each linked pair of labels, once, and its weight. `grouped` has the nodes by label."""
+    indptr, indices, weights = edges
+    room = min(len(indices), int(np.int64(count)) ** 2) + 1
+    sources, targets, totals = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room)
+    pull, first, found = np.zeros(count), 0, 0
+    for at, node in enumerate(grouped):
+        home = labels[node]
+        for slot in range(indptr[node], indptr[node + 1]):
+            label = labels[indices[slot]]
+            targets[found] = label
+            found += pull[label] == 0
+            pull[label] += weights[slot]
+        if at + 1 == len(grouped) or labels[grouped[at + 1]] != home:
+            for link in range(first, found):  # each edge is met from both of its ends
+                sources[link], totals[link] = home, pull[targets[link]] / 2
+                pull[targets[link]] = 0
+            first = found
+    return sources[:found], targets[:found], totals[:found]

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from communities.compiled import Array, kernel
+from communities.compiled import Array
 from communities.coupling import coupling_network
-from communities.graph import Graph, Sparse, by_falling_size
+from communities.graph import Graph, by_falling_size
 from communities.modularity import move_nodes
 
 _MOST_TRIES = 31
@@ -91,7 +91,7 @@ def louvain(graph: Graph, resistance: float = 0.0, seed: int = 0) -> Array:
         if labels.max(initial=-1) + 1 == level.node_count:
             break
         levels.append((level, labels))
-        level = _merged(level, labels)
+        level = level.merged(labels)
     # On the way back down, nodes may leave the groups that they joined too early.
     for level, groups in reversed(levels):
         labels = move_nodes(level, labels[groups], 1.0, random)
@@ -117,33 +117,3 @@ def _counted(graph: Graph, wanted: int) -> Array:
     sizes = np.bincount(components)
     least = min(sizes.max(), graph.node_count / wanted / 2) if len(sizes) > wanted else 0
     return np.flatnonzero(sizes[components] >= least)
-
-
-def _merged(graph: Graph, labels: Array) -> Graph:
-    """`Graph.merged` sorts every edge, and a coupling network has millions. So add them first."""
-    edges = graph.indptr, graph.indices, graph.weights
-    pairs = _links(edges, labels, np.argsort(labels, kind="stable"))
-    merged = Graph.from_edges(labels.max() + 1, *pairs)
-    return merged.with_loops(np.bincount(labels, graph.loops))
-
-
-@kernel
-def _links(edges: Sparse, labels: Array, grouped: Array) -> tuple[Array, Array, Array]:
-    """Each linked pair of labels, once, and its weight. `grouped` has the nodes by label."""
-    indptr, indices, weights = edges
-    room = min(len(indices), (int(np.int64(labels.max())) + 1) ** 2) + 1
-    sources, targets, totals = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room)
-    pull, first, found = np.zeros(len(labels)), 0, 0
-    for at, node in enumerate(grouped):
-        home = labels[node]
-        for slot in range(indptr[node], indptr[node + 1]):
-            label = labels[indices[slot]]
-            targets[found] = label
-            found += pull[label] == 0
-            pull[label] += weights[slot]
-        if at + 1 == len(grouped) or labels[grouped[at + 1]] != home:
-            for link in range(first, found):  # each edge is met from both of its ends
-                sources[link], totals[link] = home, pull[targets[link]] / 2
-                pull[targets[link]] = 0
-            first = found
-    return sources[:found], targets[:found], totals[:found]

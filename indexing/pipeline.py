@@ -55,10 +55,10 @@ def recluster(root: Path, settings: BuildSettings) -> str:
     """Build again from the store's own articles, for fresh communities and profiles."""
     with generations.changing(root):
         with Store(root) as store:
+            generations.check_sound(root, store.manifest, ["articles", "lucene"])
             last, sources = store.manifest, stored_sources(store)
             small = store.partition.words.sum() * WORD_BYTES <= SMALL_BYTES
         settings = settings.inheriting(last.settings)
-        generations.check_sound(root, last, ["articles", "lucene"])
         with running(store.root, settings, small) as runner:
             analyser_for(settings.language).term("a")  # its dictionary loads as a worker starts
             shards, summaries = read(runner, list(sources.values()), settings.language)
@@ -89,7 +89,7 @@ def _check_same_sources(root: Path, last: Manifest, origin: str, fingerprints: l
     if last.origin != origin and [source["fingerprint"] for source in last.sources] != fingerprints:
         held = ", ".join(source["name"] for source in last.sources)
         raise InputError(
-            f"The store {root} was built or updated from other sources ({held}). "
+            f"The store {root} was built from other sources, or updated from others ({held}). "
             "Add --replace to build over it, or name another with --store."
         )
 

@@ -54,6 +54,7 @@ def update(
                 f"The store's language is {store.analyser.language!r}, not {settings.language!r}. "
                 "To change it, build the store again with --language."
             )
+        generations.check_sound(store.root, last, ["articles"])
         sources = open_sources(names, settings, store.root) if names else []
         with running(store.root, settings, are_small(sources)) as runner:
             shards, summaries = read(runner, sources, settings.language, store.articles.folder)

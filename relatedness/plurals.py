@@ -15,7 +15,7 @@ from indexing.store.segment import PLACE_SHIFT
 # only where the corpus uses the word in that sense.
 _IN_CAPITALS = 0.1  # the share of its uses, for a name
 _IN_OWN_SENSE = 0.25  # the share of its uses, beyond the singular's share
-_NEARLY_ALWAYS = 0.9
+_MOSTLY, _NEARLY_ALWAYS = 0.75, 0.9
 _ALIKE = 0.65  # the cosine of the articles that use each form
 _SAMPLES = 2_000
 
@@ -51,10 +51,12 @@ def own_sense(store: Store, word: str) -> OwnSense | None:
     )
     capitals = len(capital) / max(len(capital) + len(lower), 1)
     if capitals > _IN_CAPITALS and any(plural.title() in store.articles.names_of(n) for n in own):
-        # Romans has a capital too, but is used where Roman is.
+        # Romans has a capital too, as Cats may, but they are used where Roman and cat are.
         uses = capital, np.append(singly, singly_capital)
-        alike = dot(*(direction_of(store.senses.vectors, some) for some in uses))
-        return OwnSense(own, capitals > _NEARLY_ALWAYS and len(uses[1]) > 0 and alike < _ALIKE)
+        if dot(*(direction_of(store.senses.vectors, some) for some in uses)) < _ALIKE:
+            return OwnSense(own, capitals > _NEARLY_ALWAYS and len(uses[1]) > 0)
+        if capitals > _MOSTLY and len(singly) > len(singly_capital):  # a window is in Windows too
+            return OwnSense(own, False)
     others = [number for number in named if number not in own]
     if not (others and len(lower) and len(singly)):
         return None

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 
@@ -58,6 +59,7 @@ _any_object = msgspec.json.Decoder(dict[str, Any]).decode
 def read_documents(*sources: str | Path) -> list[Document]:
     """In the order of first mention. What is said of one id, in any row or file, is joined."""
     documents: dict[str, Document] = {}
+    as_first_written: dict[str, str] = {}
     for number, source in enumerate(sources):
         known, met = set(documents), set()
         spellings = Counter(map(folded, known))
@@ -67,6 +69,7 @@ def read_documents(*sources: str | Path) -> list[Document]:
         ):
             if not name:
                 raise InputError(f"{label(source, line)} has no id. Say which document it is.")
+            name = as_first_written.setdefault(normalize("NFC", name), name)
             if known and name not in known:
                 name = respelled.get(folded(name), name)
             met.add(name)

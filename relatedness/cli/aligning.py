@@ -53,7 +53,7 @@ def align(
     wanted = task.oriented(read_alignment(reference), ours, theirs) if reference else None
     decided = read_decisions(decisions) if decisions else None
     context = options.read_one_context(texts, text_files)
-    store = options.optional_store(no_store, context, flags)
+    store = options.store_for(["default"], flags, no_store, context)
     result = task.align(ours, theirs, store, context, many_to_one=many_to_one, decisions=decided)
     if output and output.suffix.lower() == ".rdf":
         _write_rdf(output, result, many_to_one)

@@ -1,16 +1,12 @@
 """Commands built on MaSiMe."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from relatedness.cli import options
 from relatedness.cli.output import emit_one
-
-if TYPE_CHECKING:
-    from relatedness.api import Relatedness
 
 
 @click.command()
@@ -47,7 +43,7 @@ def match(
         raise click.UsageError("A term is empty. Give two words or phrases.")
     options.check_inputs(output, *text_files)
     context = options.read_context(texts, text_files)
-    store = store_for(names or ["npmi"], flags)
+    store = options.store_for(names, flags) if names else options.open_store(flags)
     chosen = [named(name, store, context) for name in names]
     if store and not names:
         chosen = all_matchers(store, context)
@@ -57,16 +53,6 @@ def match(
     facts = {"a": a, "b": b, "score": result.score, "reason": result.reason}
     facts["unknown"] = "; ".join(unknown)
     emit_one(record, facts, ["name", "value", "weight"], record["matchers"], as_json, output)
-
-
-def store_for(names: Iterable[str], flags: dict[str, Any]) -> "Relatedness | None":
-    """The store, which may have to be built, only if a matcher of these names can use one."""
-    from relatedness.matchers.defaults import inputs_of
-
-    if any("relatedness" in inputs_of(name) for name in names):
-        return options.open_store(flags)
-    options.end_start_up()
-    return None
 
 
 COMMANDS = [match]

@@ -1,7 +1,7 @@
 """Options that several commands share, and what they stand for."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -102,13 +102,19 @@ def open_store(flags: dict[str, Any]) -> "Relatedness":
     return store
 
 
-def optional_store(
-    no_store: bool, context: str | None, flags: dict[str, Any]
+def store_for(
+    matchers: Iterable[str],
+    flags: dict[str, Any],
+    no_store: bool = False,
+    context: str | None = None,
 ) -> "Relatedness | None":
-    if not no_store:
-        return open_store(flags)
-    if context is not None or flags["store"]:
+    """The store, which may have to be built, only if a matcher of these names can use one."""
+    from relatedness.matchers.defaults import inputs_of
+
+    if no_store and (context is not None or flags["store"]):
         raise click.UsageError("--no-store takes neither a store nor a context.")
+    if not no_store and any("relatedness" in inputs_of(name) for name in matchers):
+        return open_store(flags)
     end_start_up()
     return None
 

@@ -8,7 +8,6 @@ import click
 from indexing.formats.table_writer import Record, write_table, write_text
 from indexing.formats.tag_lists import read_tags
 from relatedness.cli import options
-from relatedness.cli.matching import store_for
 from relatedness.cli.output import emit, print_table
 from relatedness.results import to_dict
 from relatedness.tasks.decisions import read_decisions
@@ -58,7 +57,7 @@ def tags(
     weights, vocabulary = read_tags(source), list(read_tags(into)) if into else []
     decided = read_decisions(decisions) if decisions else None
     context = options.read_one_context(texts, text_files)
-    store = options.optional_store(True, context, flags) if no_store else store_for([name], flags)
+    store = options.store_for([name], flags, no_store, context)
     matcher = named(name, store, context)
     if into:
         result = map_tags(weights, vocabulary, matcher, threshold, decided, 3 if k is None else k)

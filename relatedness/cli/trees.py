@@ -7,7 +7,6 @@ import click
 
 from indexing.formats.table_writer import Record
 from relatedness.cli import options
-from relatedness.cli.matching import store_for
 from relatedness.cli.output import emit, emit_one, is_json
 
 if TYPE_CHECKING:
@@ -101,7 +100,7 @@ def _matcher(name: str, context: str | None, flags: dict[str, Any]) -> "Matcher"
 
     if context and "context" not in inputs_of(name):
         raise no_context
-    return named(name, store_for([name], flags), context)
+    return named(name, options.store_for([name], flags), context)
 
 
 def _flat(record: Record) -> Record:

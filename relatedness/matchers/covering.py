@@ -119,7 +119,7 @@ def coverage(table: Table, index: Index, first: int, last: int) -> Array:
 @kernel
 def _covered_pairs(table: Table, ends: Array) -> Array:
     pieces, starts, sizes = table
-    values = np.zeros(len(ends) // 2, np.float32)
+    values = np.zeros(len(ends) // 2)
     for pair in range(len(values)):
         a, b = ends[2 * pair], ends[2 * pair + 1]
         values[pair] = _covered(

@@ -16,7 +16,7 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
-_VERSION_PADDING = re.compile(r"^v(?=\d)|(?<=\d)\.0$")  # v2.0 is 2
+_VERSION_PADDING = re.compile(r"^v(?=\d+\.\d)|(?<=\d)\.0$")  # v2.0 is 2, but V8 is not 8
 _ACTIONS = [("ization", "ize"), ("ification", "ify"), ("ation", "ate"), ("ion", "")]
 _ENDING = re.compile(r"(?<=.{3})(?:(?:iz)?(?:at)?(?:ion|ing|ed|er|or|e)|ment|ance|ence|al|ity|y)$")
 

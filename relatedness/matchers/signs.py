@@ -20,7 +20,7 @@ _SMALL_WORDS = frozenset(["a", "an", "and", "for", "in", "of", "on", "the", "to"
 _MARK = re.compile(r"[-.](?<!\S.)(?=\d)|[,/:](?<=\d.)(?=\d)|-(?<=\b\w-)(?=\s*$)")
 _DASH = re.compile("[\u2010-\u2015\u2212]")
 _LEADING_DOT = re.compile(r"\s*\.(?=[^\W\d])")
-_ADDS_NOTHING = re.compile(r"s(?<=[A-Z]{2}s)\b|\.(?<=\d\.)[xX]\b")  # in CDs and 3.x
+_ADDS_NOTHING = re.compile(r"s(?<=[A-Z]{2}s)(?<![A-Z]{4}s)\b|\.(?<=\d\.)[xX]\b")  # CDs, 3.x
 _DIGIT = re.compile(r"\d")
 _GAP = re.compile(r"(?<!\d) | (?!\d)")
 _LEAST_NPMI = 0.3  # of an acronym with its phrase
@@ -128,8 +128,6 @@ class Acronym(Covering):
 @remembered
 def _forms(word: str) -> tuple[str, str, str]:
     """The word in its plain form, as a verb where that is safe, and as a verb."""
-    if word == "and":  # as in rock'n'roll and RnB
-        return "n", "n", "n"
     made = verb(word)
     # A verb with no ending of its own is often a noun too: porting is not about ports, nor a
     # projection about projects.
@@ -155,7 +153,8 @@ def _is_capitals_plural(r: "Relatedness", word: str) -> bool:
     if word[-1] != "s" or not word.isalpha() or not 2 < len(word) <= LONGEST_CAPITALS:
         return False
     find = r.store.vocabulary.surface_ids.find
-    return find(key_of(f"{word[:-1].upper()}s")) >= 0 > find(key_of(word.upper()))
+    written = find(key_of(f"{word[:-1].upper()}s")) >= 0 > find(key_of(word.upper()))
+    return written and not is_english(word)
 
 
 def _joined(words: Sequence[str]) -> str:

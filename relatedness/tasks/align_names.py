@@ -207,8 +207,6 @@ def _abbreviated(names: Sequence[Name], others: Sequence[Name]) -> Iterator[tupl
             # Two letters alone stand for too many things.
             if 1 < end - start < len(words) and initials in capitals:
                 yield _key((*words[:start], initials, *words[end:])), name
-                if start == 0:  # initials may follow the head: a "chair, PC" is a "PC chair"
-                    yield _key((*words[end:], initials)), name
 
 
 def _without_a_modifier(names: Iterable[Name]) -> Iterator[tuple[Words, Name]]:

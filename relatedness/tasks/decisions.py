@@ -6,6 +6,7 @@ from pathlib import Path
 
 from indexing.errors import InputError
 from indexing.formats.decisions import decided_pairs
+from indexing.formats.trees import folded
 
 
 class Decisions:
@@ -21,14 +22,14 @@ class Decisions:
             raise InputError(f"{a!r} and {b!r} are marked both always and never. Keep one of them.")
 
     def among(self, names: Iterable[str]) -> "Decisions":
-        """The pairs of two of these names. Letter case matters only where it tells names apart."""
+        """The pairs among these names. Case and spacing matter only where they tell names apart."""
         exact = {name: name for name in names}
-        folded = Counter(name.casefold() for name in exact)
-        spellings = {name.casefold(): name for name in exact if folded[name.casefold()] == 1}
+        alike = Counter(map(folded, exact))
+        spellings = {folded(name): name for name in exact if alike[folded(name)] == 1}
 
         def known(pairs: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
             for pair in pairs:
-                a, b = (exact.get(name, spellings.get(name.casefold())) for name in pair)
+                a, b = (exact.get(name, spellings.get(folded(name))) for name in pair)
                 if a is not None and b is not None and a != b:
                     yield a, b
 

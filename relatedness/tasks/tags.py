@@ -19,6 +19,7 @@ MAX_TAGS = 200_000  # of a vocabulary too
 MAX_CANDIDATES = 100
 
 _NEIGHBOURS = (4, 32)  # for every tag, and for one whose first few all match
+_RIVALS = 5  # terms that may show an acronym to be ambiguous, whatever k is
 _DECIDED = "your decision"
 
 
@@ -70,7 +71,7 @@ def merge_tags(
     rivals = _partners((leaders[a], leaders[b]) for a, b in decisions.never)
     kept: dict[str, None] = {}
     neighbours = _neighbours(job.matcher, tags, job.threshold)
-    job.doubt_acronyms(neighbours)
+    job.doubt_acronyms(neighbours, _partners(decisions.never))
     for tag, near in neighbours.items():
         if leaders[tag] != tag:
             job.place(tag, job.placed[leaders[tag]].into, None, _DECIDED)
@@ -103,13 +104,12 @@ def map_tags(
     decisions, known = (decisions or Decisions()).among([*tags, *terms]), set(terms)
     wanted, barred = _partners(decisions.always), _partners(decisions.never)
     spare = max(len(barred[tag]) for tag in tags) if tags else 0
-    # A second candidate shows whether an acronym is ambiguous.
-    rows = _candidates(terms, *top_k(job.matcher, tags, terms, max(k, 2) + spare))
+    rows = _candidates(terms, *top_k(job.matcher, tags, terms, max(k, _RIVALS) + spare))
     neighbours = {
         tag: [one for one in row if one.term not in barred[tag]]
         for tag, row in zip(tags, rows, strict=True)
     }
-    job.doubt_acronyms(neighbours)
+    job.doubt_acronyms({tag: near[:_RIVALS] for tag, near in neighbours.items()}, barred)
     for tag, near in neighbours.items():
         allowed = tuple(near[:k])
         chosen = sorted(wanted[tag] & known)
@@ -149,12 +149,16 @@ class _Job:
         self._doubted: set[tuple[str, str]] = set()
         self._reason = cache(self._explained)
 
-    def doubt_acronyms(self, neighbours: Mapping[str, Sequence[Candidate]]) -> None:
+    def doubt_acronyms(
+        self, neighbours: Mapping[str, Sequence[Candidate]], barred: Mapping[str, set[str]]
+    ) -> None:
         """An acronym that matches two different phrases is only suggested for either."""
         acronym, phrases = Acronym(), defaultdict(list)
         for tag, near in neighbours.items():
             for term in (one.term for one in near if one.score > self.threshold):
-                if acronym(tag, term) and self._reason(tag, term) == acronym.reason:
+                if term in barred.get(tag, ()) or not acronym(tag, term):
+                    continue
+                if self._reason(tag, term) == acronym.reason:
                     short, long = sorted((tag, term), key=len)
                     phrases[short].append(long)
         for short, (first, *others) in phrases.items():

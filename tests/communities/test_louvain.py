@@ -7,7 +7,6 @@ from communities.graph import Graph, node_sets
 from communities.louvain import (
     CouplingClustering,
     ResistanceSearch,
-    _merged,
     louvain,
     with_resistance,
 )
@@ -59,16 +58,6 @@ def test_earlier_searches_change_no_later_one():
         assert (
             search.closest(wanted)[0].tolist()
             == ResistanceSearch(graph).closest(wanted)[0].tolist()
-        )
-
-
-@pytest.mark.parametrize("groups", [1, 5, 77])
-def test_adding_edges_first_gives_the_same_merged_graph(groups):
-    graph = Graph.from_networkx(nx.les_miserables_graph(), weighted=True).with_loops(0.5)
-    labels = np.arange(77, dtype=np.int32) % groups
-    for part in ("indptr", "indices", "weights", "loops"):
-        assert np.array_equal(
-            getattr(_merged(graph, labels), part), getattr(graph.merged(labels), part)
         )
 
 

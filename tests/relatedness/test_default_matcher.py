@@ -5,6 +5,7 @@ import pytest
 from indexing.errors import InputError
 from relatedness import Relatedness
 from relatedness.matchers import NPMI, Acronym, Aliases, QGram, default_matcher, label_words, named
+from relatedness.tasks.decisions import Decisions
 from relatedness.tasks.tags import map_tags, merge_tags
 from tests.conftest import build_store
 
@@ -12,8 +13,8 @@ SAME = """hip-hop/hip hop, hip hop/hiphop, hip-hop/HipHop, photo/photos, colour/
 NYC/New York City, N.Y.C./New York City, usa/United States of America, cafés/Cafe, woman/women,
 organisations/organization, drum & bass/drum and bass, 80's/80s,
 validation/validate, resizing/resize, UTC+2/utc +2, python-3/python 3, java-7.0/java7,
-.net/dotnet, c#/c-sharp, c++/cplusplus, R&B/RnB, rock'n'roll/rock and roll, CDs/CD,
-python-3.x/python3, api-v2/api 2, paediatrics/pediatrics, rhcp/red hot chili peppers"""
+.net/dotnet, c#/c-sharp, c++/cplusplus, CDs/CD,
+python-3.x/python3, api-v2.0/api 2, paediatrics/pediatrics, rhcp/red hot chili peppers"""
 APART = """male vocalists/female vocalists, c/c++, c/c#, c++/c#, java/javascript, cat/dog, 80s/90s,
 python-2.7/python-3.x, http/https, photo/photon, Austria/Australia, 1.1/11, 1-1/11, -5/5, new/news,
 AIDS/aid,
@@ -21,7 +22,7 @@ animal/animation, four/for, build/building, windows/windowing, css/client-side-s
 art/a real treat, dog house/house dog, New York City/Not Your Cat, काम/कम, -/?, <5/>5,
 UTC+2/UTC-2, -1/1, \u20131/1, level -1/level 1, A-/A, 1:5/1-5, porting/port, windowing/window,
 .net/net, BBC/big black cat, CART/cats are really tiny, Wales/wale, the who/who, 80s/80,
-daemon/demon, projection/project, Bono/Battle of New Orleans"""
+daemon/demon, projection/project, Bono/Battle of New Orleans, P&G/png, V8/8, HTTPs/http"""
 
 
 def pairs(text):
@@ -127,7 +128,11 @@ def test_an_acronym_with_two_phrases_is_only_suggested(weight):
     phrases = ["New York City", "Not Your Cat"]
     result = merge_tags({"NYC": weight} | dict.fromkeys(phrases, 1))
     assert result.suggestions and all(one.tag == one.into for one in result.tags)
-    assert map_tags(["NYC"], phrases, k=1).tags[0].reason == "no match"
+    spelt_twice = [*phrases, "New-York-City", "New_York_City"]
+    assert map_tags(["NYC"], spelt_twice, k=1).tags[0].reason == "no match"
+    never = Decisions(never=[("NYC", "Not Your Cat")])
+    decided = merge_tags({"NYC": weight} | dict.fromkeys(phrases, 1), decisions=never)
+    assert [{one.tag, one.into} for one in decided.tags if one.score] == [{"NYC", phrases[0]}]
     spellings = merge_tags({"NYC": weight, "New York City": 1, "New-York-City": 1})
     assert len({one.into for one in spellings.tags}) == 1
 

@@ -36,7 +36,7 @@ _NUMBER = r"(\d+(?:\.\d+)?(?:e\+?\d+)?)"
 _WHOLE = re.compile(r"(-?\d+)(?:\.0+)?")
 _BETWEEN = re.compile(rf"\[ ?{_NUMBER} ?[,;] ?(?:{_NUMBER}|\.?inf|infinity|∞|null|~) ?[\])]")
 _BOUND = re.compile(rf"([<>]=?|≤|≥) ?{_NUMBER}")
-_LIKE_RANGE = re.compile(rf"[<>] ?{_NUMBER}|(<=|≤|>=|≥).*\d.*|\[\W?\d[^,;]*[,;].*[\])]")
+_LIKE_RANGE = re.compile(r"(<=|≤|>=|≥).*\d.*|\[\W?\d[^,;]*[,;].*[\])]")
 
 
 def exact(a: str, b: str) -> float:
@@ -67,7 +67,10 @@ def date_similarity(a: str, b: str) -> float | None:
 def range_similarity(a: str, b: str) -> float | None:
     """1 if two ranges meet, else the ratio of their nearest ends. None if there is no range."""
     if not (_LIKE_RANGE.fullmatch(a) or _LIKE_RANGE.fullmatch(b)):
-        return None
+        # "<18" is a range beside an amount, but only text beside "18+".
+        bounds = [_BOUND.fullmatch(one) for one in (a, b) if not re.fullmatch(_NUMBER, one)]
+        if not (bounds and all(bounds)):
+            return None
     if not (re.search(r"\d", a) and re.search(r"\d", b)):
         return None  # such as "negotiable"
     lows, highs = zip(_range(a), _range(b), strict=True)

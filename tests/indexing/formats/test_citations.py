@@ -56,3 +56,8 @@ def test_texts_join_by_id(tmp_path):
     texts.write_text("id,abstract\nb,lava\n")
     with pytest.raises(InputError, match="no id in common"):
         read_documents(cites, texts)
+
+
+def test_an_id_is_one_however_its_accents_are_composed(tmp_path):
+    (tmp_path / "c.csv").write_text("citing,cited\ncaf\xe9,x\ncafe\u0301,y\n")
+    assert [one.references for one in read_documents(tmp_path / "c.csv")] == [["x", "y"]]

@@ -156,8 +156,3 @@ def test_each_entity_appears_once_even_with_cycles(a, b):
         ids = [getattr(one, name) for one in result.matches] + [one.id for one in unmatched]
         assert sorted(ids) == [one.id for one in side]
     assert all(a[int(one.a)].kind == b[int(one.b)].kind for one in result.matches)
-
-
-def test_initials_may_follow_the_head():
-    result = align([Entity("1", "air traffic control tower")], [Entity("2", "Tower_ATC")])
-    assert [one.reason for one in result.matches] == ["same words, some as initials"]

@@ -30,3 +30,8 @@ def test_letter_case_matters_only_where_it_tells_names_apart():
 def test_unclear_decisions_are_refused(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, f"a,b,decision\n{rows}\n")
+
+
+def test_accents_may_be_composed_or_not():
+    decided = Decisions(never=[("cafe\u0301", "cafe")]).among(["caf\xe9", "cafe"])
+    assert decided.never == {("cafe", "caf\xe9")}

@@ -63,3 +63,7 @@ def test_ranges(a, b, expected):
 def test_unreadable_amounts_get_a_message(text):
     with pytest.raises(InputError, match="as an amount or a range"):
         range_similarity("[0, 800]", text)
+
+
+def test_a_strict_bound_beside_text_is_text():
+    assert range_similarity("<18", "18+") is range_similarity("> 5", "> 5 years") is None
