@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from indexing.errors import InputError
 
 if TYPE_CHECKING:
     from simplemma.strategies import DictionaryLookupStrategy
+
+Result = TypeVar("Result")
 
 VERSION = 1
 MAX_WORD_CHARACTERS = 100
@@ -69,10 +71,16 @@ def adjacent_words(text: str) -> Iterator[tuple[str, str]]:
             yield first[0], second[0]
 
 
+def remembering(function: Callable[[str], Result], words: int) -> Callable[[str], Result]:
+    """A cache for a function of a word. A number may run to megabytes, and is not kept."""
+    kept = lru_cache(words)(function)
+    return lambda word: kept(word) if len(word) <= MAX_WORD_CHARACTERS else function(word)
+
+
 class Analyser:
     def __init__(self, language: str) -> None:
         self.language = language
-        self.term = lru_cache(maxsize=500_000)(self._term)
+        self.term = remembering(self._term, 500_000)
 
     def terms(self, text: str) -> list[str]:
         return [self.term(word) for word in words(text)]

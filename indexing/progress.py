@@ -21,25 +21,25 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: float | None = None) -> Iterator[Advance]:
+def progress(label: str, total: float | None = None, stays: bool = True) -> Iterator[Advance]:
     """Show a bar, and yield the function that advances it."""
     from rich.progress import Progress, TextColumn, TimeElapsedColumn
 
     _, bar, percentage, _ = Progress.get_default_columns()
     text = TextColumn("{task.description:<24}", markup=False)
-    with Progress(
-        text, bar, percentage, TimeElapsedColumn(), console=_console(), redirect_stdout=False
-    ) as bars:
+    columns = text, bar, percentage, TimeElapsedColumn()
+    with Progress(*columns, console=_console(), transient=not stays, redirect_stdout=False) as bars:
         task = bars.add_task(label, total=total)
         yield lambda amount: bars.advance(task, amount)
-        bars.update(task, total=1, completed=1)
+        if stays:
+            bars.update(task, total=1, completed=1)
 
 
 @contextmanager
 def progress_if_slow(label: str, total: float | None = None) -> Iterator[Advance]:
     """The same, but only on a terminal, after a while, and for the outermost job of a program."""
-    watched = sys.stderr and sys.stderr.isatty()
-    if not (watched and threading.current_thread() is threading.main_thread()) or _waiting.locked():
+    in_main = threading.current_thread() is threading.main_thread()
+    if not (in_main and is_watched()) or _waiting.locked():
         yield lambda _: None
         return
     steps: list[float] = []
@@ -47,7 +47,7 @@ def progress_if_slow(label: str, total: float | None = None) -> Iterator[Advance
 
     def show() -> None:
         if not ended.wait(SECONDS_BEFORE_BAR):
-            with progress(label, total) as advance:
+            with progress(label, total, stays=False) as advance:
                 while not ended.wait(0.1):
                     advance(sum(steps.pop() for _ in range(len(steps))))
 
@@ -58,6 +58,10 @@ def progress_if_slow(label: str, total: float | None = None) -> Iterator[Advance
         finally:
             ended.set()
             shower.join()
+
+
+def is_watched() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty())
 
 
 @cache

@@ -1,7 +1,7 @@
 """The front door: the command, the service and the matchers all call this."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from numbers import Real
 from operator import itemgetter
 from pathlib import Path
@@ -20,7 +20,7 @@ from relatedness import checks, evidence
 from relatedness.atlas import Atlas
 from relatedness.batches import Batches
 from relatedness.bigrams import bigrams
-from relatedness.checks import Contexts, Pair, PairInContext, checked_number
+from relatedness.checks import Contexts, Pair, checked_number
 from relatedness.coherence import coherences
 from relatedness.config import Config, default_store, load_config
 from relatedness.context import Context, Reading, Selection, Selector
@@ -40,8 +40,9 @@ from relatedness.results import (
 from relatedness.scores import Scale, Scores, one_score
 from relatedness.scoring import Scorer
 from relatedness.stores import build
-from relatedness.streams import ROW_SIZE, growing_batches
 from relatedness.terms import MAX_TERM_CHARACTERS, Term, Terms, page_title
+
+_PAIRS_SINGLY, _PAIRS_AT_ONCE = 1_000, 200_000
 
 
 class Relatedness:
@@ -106,17 +107,27 @@ class Relatedness:
         scale: Scale = None,
     ) -> Iterator[Score]:
         """`score` for a stream of pairs."""
-        sized = _with_sizes(checks.with_contexts(pairs, contexts))
-        for batch in growing_batches(sized, itemgetter(1)):
-            rows = map(itemgetter(0), batch)
-            yield from self._batches.scores(rows, self._window(window), scale).results()
+        window = self._window(window)
+        for texts, run in groupby(checks.with_contexts(pairs, contexts), itemgetter(1)):
+            reading = self._read(texts if any(texts) else None)
+            selection = self._selector.select(reading)
+            # The first pairs go one by one, so that a short or slow stream is answered at once.
+            for (a, b), _ in islice(run, _PAIRS_SINGLY):
+                first, second = self._terms.find(a), self._terms.find(b)
+                yield self._score(first, second, reading, selection, window, scale)
+            while batch := [(tuple(pair), texts) for pair, _ in islice(run, _PAIRS_AT_ONCE)]:
+                yield from self._batches.scores(batch, window, scale).results()
 
     def score_columns(
-        self, pairs: Iterable[Pair], contexts: Contexts = None, scale: Scale = None
+        self,
+        pairs: Iterable[Pair],
+        contexts: Contexts = None,
+        window: int | None = None,
+        scale: Scale = None,
     ) -> Scores:
         """The same by column, for writers of tables."""
         listed = checks.with_contexts(pairs, contexts)
-        return self._batches.scores(listed, self.config.window, scale)
+        return self._batches.scores(listed, self._window(window), scale)
 
     def score_pairs(
         self,
@@ -253,15 +264,6 @@ class Relatedness:
         self.score_pairs([(word, word + " " * size) for size in range(20)])
         self.related(word)
         evidence.passages(self.store, self._terms.find(word), self._terms.find(""), None, 2, 1)
-
-
-def _with_sizes(rows: Iterable[PairInContext]) -> Iterator[tuple[PairInContext, int]]:
-    """A context that a run of pairs shares is held, and counted, once."""
-    for texts, run in groupby(rows, itemgetter(1)):
-        size = sum(map(len, texts))
-        for pair, _ in run:
-            yield (pair, texts), size + 3 * ROW_SIZE
-            size = 0
 
 
 def _given(store: str | Path | None, engine: str | None) -> dict[str, Any]:

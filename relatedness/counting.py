@@ -22,6 +22,13 @@ def counts_of_pairs(
     """A row for each field of `Counts`, for pairs given as indexes into the terms."""
     if len(left) == 1:  # setting up a batch would take longer
         return np.array([counts_of_pair(terms[left[0]], terms[right[0]], selection, window)]).T
+    # Spellings of one term are counted once: a hundred of "the" would take gigabytes.
+    keys = [(one.ids, len(one.postings), one.narrowed and one.matched) for one in terms]
+    distinct = dict(zip(keys, terms, strict=True))
+    if len(distinct) < len(terms):
+        row_of = {key: row for row, key in enumerate(distinct)}
+        rows = np.array([row_of[key] for key in keys])
+        terms, left, right = list(distinct.values()), rows[left], rows[right]
     counts = np.full((4, len(left)), selection.windows[window])
     postings, lengths = [term.postings for term in terms], np.array([len(t.ids) for t in terms])
     counts[1:] = count_pairs(postings, lengths, left, right, window, selection.origins)

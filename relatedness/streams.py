@@ -5,7 +5,6 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-ROW_SIZE = 10  # what a row costs besides its characters
 LARGEST, _GROWTH = 12_000_000, 32
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice, product
 from typing import NamedTuple
 from urllib.parse import unquote
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -48,6 +49,7 @@ class Terms:
         self._speller, self._keys = Speller(store), store.vocabulary.term_keys.data
         self._found: dict[str, Term] = {}
         self._held = 0
+        self._in_use = WeakValueDictionary[tuple[int, ...], Array]()
 
     def find(self, text: str) -> Term:
         check_term(text)
@@ -70,10 +72,11 @@ class Terms:
         ):
             return alias
         if len(postings):
-            if len(ids) == 1 and (own := own_sense(self._store, split[0])) and own.is_name:  # Mars
-                postings = frozen(written_as(self._store, split[0], postings))
+            word = split[0].removesuffix("'s")
+            if len(ids) == 1 and (own := own_sense(self._store, word)) and own.is_name:  # Mars
+                postings = frozen(written_as(self._store, word, postings))
                 named = np.array(own.articles, np.int32)
-                return Term(text, "exact", ids, postings, split[0].title(), named, narrowed=True)
+                return Term(text, "exact", ids, postings, word.title(), named, narrowed=True)
             return Term(text, "exact", ids, postings, plain)
         for spelling, least in self._respellings(plain, split):
             respelt = self._ids(spelling)
@@ -98,10 +101,14 @@ class Terms:
     def postings(self, ids: tuple[int, ...]) -> Array:
         if not ids or -1 in ids:
             return NOWHERE
+        if (postings := self._in_use.get(ids)) is not None:
+            return postings
         postings = self._postings_of(ids[0])
         for distance in range(1, len(ids)):
             if len(postings):
                 postings = frozen(followed_by(postings, self._postings_of(ids[distance]), distance))
+        if len(postings) >= _COMMON:  # the spellings in one batch share a copy
+            self._in_use[ids] = postings
         return postings
 
     def named_by(self, term: Term) -> Array:

@@ -27,14 +27,14 @@ class Line(NamedTuple):
     cells: list[str]
 
 
-class Reading(NamedTuple):
-    """One way to take a file. `lines` includes `sample`; use it on one reading only."""
+class Way(NamedTuple):
+    """One way to take a file. `lines` includes `sample`; use it on one way only."""
 
     sample: list[Line]
     lines: Iterator[Line]
 
 
-def readings(source: str | Path, separators: str = _SEPARATORS) -> list[Reading]:
+def ways_to_read(source: str | Path, separators: str = _SEPARATORS) -> list[Way]:
     """One for each visible sheet of a workbook, or each separator of a text. None is empty."""
     suffix = Path(source).suffix.lower()
     if suffix in WORKBOOKS:
@@ -47,7 +47,7 @@ def readings(source: str | Path, separators: str = _SEPARATORS) -> list[Reading]
     if any(separator in line for line in head for separator in separators.strip(" ")):
         separators = separators.strip(" ")  # spaces part cells only where nothing else does
     return [
-        Reading(sample, _split(source, chain(head, text), separator, strict=True))
+        Way(sample, _split(source, chain(head, text), separator, strict=True))
         for separator in separators
         if (sample := list(_split(source, head, separator, strict=False)))
     ]
@@ -108,7 +108,7 @@ def _is_markdown(cells: list[str]) -> bool:
     return not "".join(cells).strip("-:")
 
 
-def _sheets(source: str | Path) -> list[Reading]:
+def _sheets(source: str | Path) -> list[Way]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -127,7 +127,7 @@ def _sheets(source: str | Path) -> list[Reading]:
     for sheet in sheets:
         rows = (_trimmed(map(_as_typed, row)) for row in sheet)
         if lines := [Line(number, cells) for number, cells in enumerate(rows, 1) if cells]:
-            found.append(Reading(lines[:SAMPLE_LINES], iter(lines)))
+            found.append(Way(lines[:SAMPLE_LINES], iter(lines)))
     return found
 
 

@@ -17,12 +17,12 @@ from indexing.errors import InputError, RelatednessError
 from indexing.formats.tables import NUMBER
 
 Record = Mapping[str, Any]
-Columns = Sequence[Sequence[Any]]
+ByColumn = Sequence[Sequence[Any]]
 
 JSON_FORMATS = (".json", ".jsonl")
 FORMATS = (".csv", ".tsv", *JSON_FORMATS, ".xlsx")
 _CELLS_AT_ONCE = 50_000
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7e]+")
 
 
 def write_table(path: Path, columns: Sequence[str], records: Iterable[Record]) -> None:
@@ -35,7 +35,7 @@ def write_table(path: Path, columns: Sequence[str], records: Iterable[Record]) -
         file.writelines(lines)
 
 
-def write_columns(path: Path, names: Sequence[str], batches: Iterable[Columns]) -> None:
+def write_columns(path: Path, names: Sequence[str], batches: Iterable[ByColumn]) -> None:
     """The same for rows that come by column, in any format but JSON."""
     suffix, batches = table_format(path), chain([[[name] for name in names]], batches)
     with _drafting(path) as draft:
@@ -48,7 +48,7 @@ def write_columns(path: Path, names: Sequence[str], batches: Iterable[Columns]) 
                 writer.writerows(zip(*map(_inert_column, columns), strict=True))
 
 
-def by_column(names: Sequence[str], records: Iterable[Record]) -> Iterator[Columns]:
+def by_column(names: Sequence[str], records: Iterable[Record]) -> Iterator[ByColumn]:
     records = iter(records)
     while some := list(islice(records, _CELLS_AT_ONCE // len(names) + 1)):
         yield [[record[name] for record in some] for name in names]
@@ -84,7 +84,9 @@ def to_json(value: object) -> str:
         text = json_codec.format(json_codec.encode(value, enc_hook=float), indent=0).decode()
     except UnicodeEncodeError:  # an argument held bytes that were not text
         return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
-    return text if text.isascii() else _NOT_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], text)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return _NOT_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], text)
 
 
 @contextmanager

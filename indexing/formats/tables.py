@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexing.errors import InputError
-from indexing.formats.rows import Line, Reading, label, readings
+from indexing.formats.rows import Line, Way, label, ways_to_read
 
 Columns = Mapping[str, Sequence[str]]  # a column's name, and what else people call it
 
@@ -89,7 +89,7 @@ def read_table(source: str | Path, required: Columns, optional: Columns | None =
         for name, synonyms in {**required, **(optional or {})}.items()
         for spelling in (name, *synonyms)
     }
-    ways = readings(source, "\t;,| ")
+    ways = ways_to_read(source, "\t;,| ")
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     for way in ways:
@@ -104,7 +104,7 @@ def read_table(source: str | Path, required: Columns, optional: Columns | None =
     raise _no_columns(source, ways[0].sample[0], required)
 
 
-def table_below(source: str | Path, way: Reading, header: Line) -> Table:
+def table_below(source: str | Path, way: Way, header: Line) -> Table:
     """The rows under a header. A column with no name and nothing in it is left out."""
     body = [line.cells for line in way.sample if line.number > header.number]
     used = {at for cells in body for at, cell in enumerate(cells) if cell}
@@ -181,7 +181,7 @@ def _adds_up(row: Mapping[str, str], sums: Mapping[str, float], count: int) -> b
     )
 
 
-def _check_header(source: str | Path, way: Reading, header: Line, known: set[str]) -> None:
+def _check_header(source: str | Path, way: Way, header: Line, known: set[str]) -> None:
     for name in sorted(known):
         if header.cells.count(name) > 1:
             raise InputError(
@@ -198,7 +198,7 @@ def _check_header(source: str | Path, way: Reading, header: Line, known: set[str
 
 
 def _without_header(
-    source: str | Path, way: Reading, required: list[str], names: Mapping[str, str]
+    source: str | Path, way: Way, required: list[str], names: Mapping[str, str]
 ) -> Table:
     first, count = way.sample[0], len(required)
     terms, others = first.cells[:count], first.cells[count:]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from indexing.errors import InputError
-from indexing.formats.rows import WORKBOOKS, Line, Reading, label, readings
+from indexing.formats.rows import WORKBOOKS, Line, Way, label, ways_to_read
 from indexing.formats.tables import NUMBER, Row, Table, plain, table_below
 
 _LISTS = ("tags", "keywords", "hashtags", "labels")  # a cell may hold several
@@ -74,7 +74,7 @@ def _counted(source: str | Path, table: Table, tag: str) -> Mapping[str, float]:
 
 def _table(source: str | Path) -> tuple[Table, str, str | None]:
     """The rows, and the names of the columns of tags and of weights."""
-    ways = readings(source)
+    ways = ways_to_read(source)
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     if Path(source).suffix.lower() not in WORKBOOKS:
@@ -96,7 +96,7 @@ def _table(source: str | Path) -> tuple[Table, str, str | None]:
     return table, _column(table.columns, _TAGS) or "tag", _column(table.columns, _WEIGHTS)
 
 
-def _header(way: Reading) -> Line | None:
+def _header(way: Way) -> Line | None:
     """A list can hold the tag "name", so a header counts only at the top or under a title."""
     found = []
     for at, line in enumerate(way.sample[:_TITLE_LINES]):

@@ -7,7 +7,7 @@ from reprlib import repr as shortened
 from typing import Any, TypeVar
 
 from indexing.errors import InputError
-from indexing.formats.rows import label, readings
+from indexing.formats.rows import label, ways_to_read
 from indexing.formats.tables import Columns, plain, read_table, table_below
 from indexing.formats.tree_syntax import MAX_DEPTH, TOO_DEEP, documents
 from indexing.formats.trees import folded
@@ -36,7 +36,7 @@ def read_items(source: str | Path) -> list[str]:
     """From a table's column `item`, a list with one to a line, or a JSON list."""
     if _is_json(source):
         return _read_json(source, lambda value: [_name(value)])
-    ways = readings(source)
+    ways = ways_to_read(source)
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     headers = [

@@ -6,7 +6,7 @@ from string import digits
 from typing import NamedTuple
 
 from indexing.errors import InputError
-from indexing.formats.rows import Line, Reading, label, readings
+from indexing.formats.rows import Line, Way, label, ways_to_read
 from indexing.formats.tables import plain, table_below
 
 _LIST_NAME = re.compile(r"(top|topic|key)?(words|terms|tokens)|wordlist|topics?|representation")
@@ -27,7 +27,7 @@ class Topic(NamedTuple):
 
 def read_topics(source: str | Path) -> list[Topic]:
     """Words are split at commas, semicolons or tabs if there are any, and else at spaces."""
-    ways = readings(source)
+    ways = ways_to_read(source)
     if not ways:
         raise InputError(f"{label(source)} is empty.")
     for way in ways:
@@ -90,7 +90,7 @@ def _is_title(first: Line, below: list[Line]) -> bool:
     return set_apart or unlike or "topic" in text.lower()
 
 
-def _below_header(source: str | Path, way: Reading, header: Line, places: list[int]) -> list[Topic]:
+def _below_header(source: str | Path, way: Way, header: Line, places: list[int]) -> list[Topic]:
     if len(header.cells) == 1:
         return _without_header(source, [line for line in way.lines if line.number > header.number])
     topics = []
@@ -135,4 +135,4 @@ def _words(text: str) -> list[str]:
     parts = _SEPARATOR.split(text) if _SEPARATOR.search(text) else text.split()
     # Lists saved from Python look like ['cat', 'dog'].
     marks = " []'\"" if text.startswith("[") else " "
-    return [word for part in parts if (word := part.strip(marks))]
+    return [word for part in parts if (word := part.strip().strip(marks))]

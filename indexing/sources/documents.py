@@ -12,7 +12,7 @@ from xxhash import xxh3_64_hexdigest
 from indexing.article import Article, Batch, Skipped, Source
 from indexing.errors import InputError
 from indexing.formats import markdown
-from indexing.formats.rows import WORKBOOKS, label, readings
+from indexing.formats.rows import WORKBOOKS, label, ways_to_read
 from indexing.formats.tables import Columns, plain, read_table
 from indexing.sources.files import file_errors, fingerprint, in_batches, size_of
 
@@ -100,7 +100,7 @@ def _opening(text: str) -> str:
 
 def _columns(path: Path) -> Columns:
     """What the table calls its text, id and title. With no header, any table would pass as text."""
-    lines = [line for way in readings(path) for line in way.sample]
+    lines = [line for way in ways_to_read(path) for line in way.sample]
     for number, cells in sorted(lines, key=lambda line: line.number):
         header = set(map(plain, cells))
         found = {role: [name for name in row if name in header] for role, row in _HEADINGS.items()}

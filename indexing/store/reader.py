@@ -1,14 +1,14 @@
 """One generation of a store, open for reading."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from communities.compiled import Array, kernel
-from indexing.analyser import LONGEST_CAPITALS, analyser_for
+from indexing.analyser import LONGEST_CAPITALS, analyser_for, remembering
 from indexing.keys import key_of, keys_of
 from indexing.store.articles import Articles
 from indexing.store.generations import hold_current
@@ -50,7 +50,7 @@ class Store:
             self.statistics.term_counts.data,
             self.vocabulary.term_of_surface.data,
         )
-        self.typed_term = lru_cache(_WORDS_KEPT)(self._typed_term)
+        self.typed_term = remembering(self._typed_term, _WORDS_KEPT)
 
     def __enter__(self) -> Self:
         return self

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexing.errors import InputError
-from indexing.formats.rows import WORKBOOKS, Line, Reading, label, readings, text_lines
+from indexing.formats.rows import WORKBOOKS, Line, Way, label, text_lines, ways_to_read
 from indexing.formats.tables import Row, plain, table_below
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _RATINGS = (
 
 def read_terms(source: str) -> list[str]:
     """The column `term` of a table, or else a list down one column or along one line."""
-    ways = readings(source)
+    ways = ways_to_read(source)
     if Path(source).suffix.lower() not in WORKBOOKS:
         # The separator in use is the one that leaves the least text in the cells.
         ways.sort(key=lambda way: sum(len(cell) for line in way.sample for cell in line.cells))
@@ -74,7 +74,7 @@ def line_count(source: str) -> int | None:
     return sum(1 for _ in text_lines(source))
 
 
-def _term_header(way: Reading) -> Line | None:
+def _term_header(way: Way) -> Line | None:
     """A list can hold the word "term", so it is a header only at the top or under a title."""
     for at, (number, cells) in enumerate(way.sample[:4]):
         names = ["term", "terms", *(["word", "words"] if len(cells) > 1 else [])]

@@ -10,7 +10,7 @@ from typing import Any
 
 from indexing.formats.table_writer import (
     JSON_FORMATS,
-    Columns,
+    ByColumn,
     Record,
     by_column,
     json_array,
@@ -79,7 +79,7 @@ def print_table(columns: Sequence[str], records: Iterable[Record]) -> None:
     print_columns(columns, by_column(columns, records))
 
 
-def print_columns(names: Sequence[str], batches: Iterable[Columns]) -> None:
+def print_columns(names: Sequence[str], batches: Iterable[ByColumn]) -> None:
     """Stream rows, in columns as wide as the first batch needs."""
     widths: list[int] = []
     batches = iter(batches)

@@ -12,7 +12,7 @@ import click
 
 from indexing.formats.table_writer import Record, to_json, write_columns
 from indexing.formats.tables import Block, read_pairs
-from indexing.progress import Advance, progress_if_slow
+from indexing.progress import Advance, is_watched, progress_if_slow
 from relatedness.cli import options
 from relatedness.cli.inputs import contexts_of, line_count
 from relatedness.cli.output import (
@@ -24,7 +24,7 @@ from relatedness.cli.output import (
     print_columns,
     print_facts,
 )
-from relatedness.streams import ROW_SIZE, growing_batches
+from relatedness.streams import growing_batches
 
 if TYPE_CHECKING:
     from relatedness.scores import Scores
@@ -34,6 +34,7 @@ _Batch = tuple[Iterable[Sequence[str]], "Scores"]  # the columns of the file, an
 _COUNTS = ["windows", "with_a", "with_b", "with_both"]
 _RESULT = ["score", "npmi", "status", *_COUNTS, "communities", "unknown", "resolved"]
 _COMMUNITIES_NAMED = 5
+_CELL_SIZE = 10  # what a cell costs besides its characters
 
 
 @click.command()
@@ -64,7 +65,7 @@ def score(
     options.check_inputs(output, pairs, *text_files)
     context = options.read_context(texts, text_files)
     if not pairs:
-        one = options.open_store(flags).score_columns([terms], [context], scale)
+        one = options.open_store(flags).score_columns([terms], [context], scale=scale)
         facts = score_facts(one)
         if output:
             emit(one.records(), list(facts), as_json, output, lambda _: facts)
@@ -80,12 +81,12 @@ def score(
         done = 0
         for lines, cells in map(Block.joined, growing_batches(table.blocks, _size)):
             own = zip(cells["a"], cells["b"], strict=True)
-            yield cells.values(), store.score_columns(own, contexts_of(cells, context), scale)
+            yield cells.values(), store.score_columns(own, contexts_of(cells, context), scale=scale)
             advance(lines[-1] - done)
             done = lines[-1]
 
     # Rows on the screen would tear a bar.
-    shown = sys.stderr.isatty() and (output or not sys.stdout.isatty())
+    shown = is_watched() and (output or not sys.stdout.isatty())
     bar = progress_if_slow("Scoring pairs", line_count(pairs)) if shown else None
     with bar or nullcontext(lambda _: None) as advance:
         _send(table.columns, scored(advance), as_json, output)
@@ -111,7 +112,7 @@ def _send(
 
 
 def _size(block: Block) -> int:
-    return sum(ROW_SIZE * len(cells) + sum(map(len, cells)) for cells in block.cells.values())
+    return sum(_CELL_SIZE * len(cells) + sum(map(len, cells)) for cells in block.cells.values())
 
 
 def _records(

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextvars import ContextVar
 from unicodedata import normalize
 
 from indexing.errors import InputError
@@ -11,6 +12,9 @@ Matcher = Callable[[str, str], float]
 
 MAX_CHARACTERS = 1000
 _ROUNDING = 1e-6  # a cosine in single precision may pass 1 by this much
+
+# Called between the steps of slow work, so that a service can end it by raising an error.
+checkpoint = ContextVar[Callable[[], None]]("checkpoint", default=lambda: None)
 
 
 class BaseMatcher(ABC):

@@ -15,6 +15,7 @@ from relatedness.matchers.base import (
     Matcher,
     checked_label,
     checked_matcher,
+    checkpoint,
     value_of,
 )
 from relatedness.matchers.corpus import Measure, Score
@@ -134,6 +135,7 @@ def _sweep(
     compiled = all(isinstance(leaf, Covering | Levenshtein | None) for leaf in used.values())
     row_parts, column_parts = _parts(rows), _parts(columns if rows else ())
     tables: dict[int, dict[Covering, Table]] = {}
+    check = checkpoint.get()  # here, since threads do not inherit it
 
     def sweep_part(row: int, column: int, indexes: dict[Covering, Index]) -> None:
         queries, choices = row_parts[row], column_parts[column]
@@ -149,6 +151,7 @@ def _sweep(
         step = (_CELLS_IN_CACHE if compiled else _CELLS_FOR_A_STORE) // len(choices)
 
         def score(first: int) -> None:
+            check()
             last = min(first + step, len(queries))
             equal = [
                 (at - first, to) for at in range(first, last) for to in places.get(queries[at], ())

@@ -12,7 +12,7 @@ import numpy as np
 from communities.compiled import Array
 from indexing.article import DICTIONARY_IDS
 from indexing.store.articles import NameKind, phrase_key, phrases_of
-from relatedness.matchers.base import BaseMatcher
+from relatedness.matchers.base import BaseMatcher, checkpoint
 from relatedness.matchers.covering import LONG, SHORT, Covering, Sign, Table, table_of_signs
 from relatedness.matchers.labels import plain, words_of
 from relatedness.plurals import own_sense
@@ -32,10 +32,12 @@ class Measure(BaseMatcher):
     reason = "related in the corpus"
 
     def compare(self, a: str, b: str) -> float:
+        checkpoint.get()()
         value = float(self._measured([(a, b)])[0])
         return min(value, 1.0) if value > 0 else 0.0
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> Array:
+        checkpoint.get()()
         return np.nan_to_num(self._measured(pairs)).clip(0, 1)
 
     @abstractmethod

@@ -1,15 +1,13 @@
 """A limit on a request's time, since its size says little: "the" costs far more than "lava"."""
 
 import time
-from collections.abc import Callable, Sequence
-from contextvars import ContextVar
-from math import inf
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
 
-from communities.compiled import Array
-from relatedness.api import Relatedness
+from relatedness.matchers.base import checkpoint
 from relatedness.service.problems import Fault, Refusal
 
 Item = TypeVar("Item")
@@ -17,9 +15,6 @@ Result = TypeVar("Result")
 
 MAX_SECONDS = 20
 _FIRST, _GROWTH = 10, 100
-
-# Of the task in this thread. Matchers remember an earlier task's `Timed`, so that cannot hold it.
-_end = ContextVar("end", default=inf)
 
 
 def in_time(
@@ -44,29 +39,18 @@ def in_time(
     return results
 
 
-class Timed(Relatedness):
-    """The same store for one task, which it refuses at the first score past the time limit."""
+@contextmanager
+def time_limit() -> Iterator[None]:
+    """For a task, which is refused at its matcher's first step past the limit."""
+    end = time.monotonic() + MAX_SECONDS
 
-    def __init__(self, r: Relatedness) -> None:
-        vars(self).update(vars(r))
-        _end.set(time.monotonic() + MAX_SECONDS)
-
-    # Matchers remember their work on a vocabulary for as long as their stores are equal.
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Timed) and other.store is self.store
-
-    def __hash__(self) -> int:
-        return id(self.store)
-
-    def score_pairs(self, *args: Any, **options: Any) -> Array:
-        self._check_time()
-        return super().score_pairs(*args, **options)
-
-    def matrix(self, *args: Any, **options: Any) -> Array:
-        self._check_time()
-        return super().matrix(*args, **options)
-
-    def _check_time(self) -> None:
-        if time.monotonic() > _end.get():
-            message = f"This takes over {MAX_SECONDS} s. Shorten the context, or use the command."
+    def check() -> None:
+        if time.monotonic() > end:
+            message = f"This takes over {MAX_SECONDS} s. Send less, or use the command."
             raise Refusal(Fault("body", message), status=413)
+
+    token = checkpoint.set(check)
+    try:
+        yield
+    finally:
+        checkpoint.reset(token)

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field, Json, ValidationError
 
 from indexing.formats.ontology import Entity, read_ontology
-from indexing.formats.rows import WORKBOOKS, readings
+from indexing.formats.rows import WORKBOOKS, ways_to_read
 from indexing.formats.tables import plain
 from indexing.formats.tag_lists import read_tags
 from relatedness.api import Relatedness
@@ -100,7 +100,7 @@ def reconciliation(current: Callable[[], Relatedness], vocabulary: Vocabulary | 
 def read_vocabulary(file: Path) -> Vocabulary:
     """An ontology, a table with ids, or a list of labels, each of which is its own id."""
     if file.suffix.lower() in ("", ".csv", ".tsv", ".txt", *WORKBOOKS):
-        lines = (line.cells for way in readings(file) for line in way.sample)
+        lines = (line.cells for way in ways_to_read(file) for line in way.sample)
         if not any(len(cells) > 1 and _BEYOND_A_LIST & set(map(plain, cells)) for cells in lines):
             return Vocabulary([Entity(one, one) for one in read_tags(file)])
     return Vocabulary(read_ontology(file))

@@ -12,7 +12,7 @@ from relatedness.api import Relatedness
 from relatedness.evidence import Hit
 from relatedness.matchers import MaSiMe, Match, all_matchers, default_matcher
 from relatedness.service import models, task_models, tasks
-from relatedness.service.deadline import Timed, in_time
+from relatedness.service.deadline import in_time, time_limit
 from relatedness.service.problems import Fault, Refusal
 from relatedness.tasks.align import Alignment, align
 from relatedness.tasks.decisions import Decisions
@@ -159,32 +159,36 @@ def match(r: Relatedness, q: models.MatchQuery) -> Match:
 
 
 @route("/v1/tags", get=False, blame="always")
+@time_limit()
 def tags(r: Relatedness, q: task_models.TagsQuery) -> Tagging:
     """Merge tags that mean the same, or map them onto a vocabulary."""
-    matcher, decisions = default_matcher(Timed(r), q.context), Decisions(q.always, q.never)
+    matcher, decisions = default_matcher(r, q.context), Decisions(q.always, q.never)
     if q.into:
         return map_tags(q.tags, q.into, matcher, q.threshold, decisions, q.k)
     return merge_tags(q.tags, matcher, q.threshold, decisions)
 
 
 @route("/v1/align", get=False, blame="always")
+@time_limit()
 def alignment(r: Relatedness, q: task_models.AlignQuery) -> Alignment:
     """Match the entities of two ontologies, thesauri or lists."""
     a, b, decisions = tasks.entities(q.a), tasks.entities(q.b), Decisions(q.always, q.never)
-    return align(a, b, Timed(r), q.context, many_to_one=q.many_to_one, decisions=decisions)
+    return align(a, b, r, q.context, many_to_one=q.many_to_one, decisions=decisions)
 
 
 @route("/v1/trees", get=False, blame="body")
+@time_limit()
 def trees(r: Relatedness, q: task_models.TreesQuery) -> Comparison:
     """Compare two weighted trees, arc by arc."""
-    return tasks.similarity(Timed(r), q).explain(tasks.tree(q.a, "a"), tasks.tree(q.b, "b"))
+    return tasks.similarity(r, q).explain(tasks.tree(q.a, "a"), tasks.tree(q.b, "b"))
 
 
 @route("/v1/trees", batch="offers")
+@time_limit()
 def offers(r: Relatedness, q: task_models.OffersQuery) -> list[Offer]:
     """Rank offers against a request."""
     tasks.check_offers(q.offers)
-    return tasks.similarity(Timed(r), q).rank(tasks.tree(q.a, "a"), q.offers, q.k)
+    return tasks.similarity(r, q).rank(tasks.tree(q.a, "a"), q.offers, q.k)
 
 
 @route("/v1/communities")

@@ -79,7 +79,7 @@ def test_what_cannot_be_written_is_refused(tmp_path, name, message):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("text", ["zèbre 😀\u202e\x9b\x1b", "not text: \udcff"])
+@pytest.mark.parametrize("text", ["zèbre 😀\u202e\x9b\x1b", "\x7f", "not text: \udcff"])
 def test_json_is_what_the_standard_library_writes(text):
     value = {text: [text, (1, np.float64(0.1)), None, True]}
     assert to_json(value) == json.dumps(value)

@@ -1,11 +1,10 @@
 import json
 import math
-from itertools import islice, repeat
 
 import numpy as np
 import pytest
 
-from relatedness import InputError, Relatedness, StoreError
+from relatedness import InputError, Relatedness, StoreError, counting
 from relatedness import context as context_module
 from tests.conftest import build_store, cliques
 
@@ -168,12 +167,30 @@ def test_pairs_of_very_many_terms_are_scored_in_parts(java, monkeypatch):
     assert list(java.score_many(pairs, "code")) == whole[1]
 
 
-def test_an_endless_stream_is_answered(java):
-    assert len(list(islice(java.score_many(repeat(("java", "code"))), 100))) == 100
+def test_a_stream_may_wait_for_each_answer_and_reuse_its_list(java):
+    pair, answers, terms = ["java", ""], [], ["code", "beach", "class"] * 400
+
+    def pairs():
+        for number, pair[1] in enumerate(terms):
+            assert len(answers) == min(number, 1000)
+            yield pair
+
+    for one in java.score_many(pairs()):
+        answers.append(one.b)
+    assert answers == terms
+
+
+def test_spellings_of_one_term_are_counted_once(java, monkeypatch):
+    sizes, count_pairs = [], counting.count_pairs
+    monkeypatch.setattr(
+        counting, "count_pairs", lambda *given: sizes.append(len(given[0])) or count_pairs(*given)
+    )
+    scores = java.matrix([word + "." * dots for word in ("java", "code") for dots in range(9)])
+    assert sizes == [2] and set(scores.flat) == {1, java.score("java", "code").score}
 
 
 def test_a_stream_reads_a_long_shared_context_only_a_few_times(java, monkeypatch):
     read, words = [], context_module.words
     monkeypatch.setattr(context_module, "words", lambda text: read.append(1) or words(text))
-    assert len(list(java.score_many([("java", "code")] * 500, "code" + " " * 10**6))) == 500
+    assert len(list(java.score_many([("java", "code")] * 1500, "code" + " " * 10**6))) == 1500
     assert len(read) == 2

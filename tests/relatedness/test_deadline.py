@@ -2,8 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from relatedness.matchers import Score
 from relatedness.service import deadline
 from relatedness.service.problems import Refusal
+from relatedness.tasks.tags import merge_tags
 
 
 def test_steps_cover_a_batch_once_and_results_keep_its_order():
@@ -12,14 +14,12 @@ def test_steps_cover_a_batch_once_and_results_keep_its_order():
     assert sorted(seen) == items
 
 
-def test_a_store_remembered_from_an_earlier_task_has_the_time_of_this_one(java, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(deadline, "MAX_SECONDS", -1)
-        earlier = deadline.Timed(java)
-        with pytest.raises(Refusal):
-            earlier.score_pairs([("java", "java")])
-    assert deadline.Timed(java) in {earlier}
-    assert earlier.score_pairs([("java", "java")]).tolist() == [1]
+def test_a_task_ends_at_its_limit_with_a_store_or_without(java, monkeypatch):
+    monkeypatch.setattr(deadline, "MAX_SECONDS", -1)
+    for work in (lambda: Score(java)("java", "code"), lambda: merge_tags(["java", "code"])):
+        with deadline.time_limit(), pytest.raises(Refusal):
+            work()
+        assert work()
 
 
 @pytest.mark.parametrize("cheap", [0, 50_000, 99_000])

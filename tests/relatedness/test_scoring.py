@@ -154,7 +154,7 @@ def test_a_theme_outranks_junk_and_rare_words(starter):
 def test_a_name_is_not_the_plural_that_it_seems(starter, engine):
     with Relatedness.open(starter.store.root, engine) as r:
         assert "Jupiter" in [one.term for one in r.related("Mars")]
-        assert r.score("Mars", " mars").score == r.score("Romans", "Roman").score == 1
+        assert r.score("Mars's", " mars").score == r.score("Romans", "Roman").score == 1
         apart = r.score("Wales", "wale")
         assert apart.score < 1 and 0 < apart.counts.a < apart.counts.b
         for passage in r.explain("Mars", "planet").passages:
