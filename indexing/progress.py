@@ -4,11 +4,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress
 
 Advance = Callable[[float], None]
 
@@ -21,18 +22,13 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: float | None = None, stays: bool = True) -> Iterator[Advance]:
+def progress(label: str, total: float | None = None) -> Iterator[Advance]:
     """Show a bar, and yield the function that advances it."""
-    from rich.progress import Progress, TextColumn, TimeElapsedColumn
-
-    _, bar, percentage, _ = Progress.get_default_columns()
-    text = TextColumn("{task.description:<24}", markup=False)
-    columns = text, bar, percentage, TimeElapsedColumn()
-    with Progress(*columns, console=_console(), transient=not stays, redirect_stdout=False) as bars:
-        task = bars.add_task(label, total=total)
-        yield lambda amount: bars.advance(task, amount)
-        if stays:
-            bars.update(task, total=1, completed=1)
+    bars = _bars()
+    task = bars.add_task(label, total=total)
+    with bars:
+        yield partial(bars.advance, task)
+        bars.update(task, total=1, completed=1)
 
 
 @contextmanager
@@ -42,26 +38,35 @@ def progress_if_slow(label: str, total: float | None = None) -> Iterator[Advance
     if not (in_main and is_watched()) or _waiting.locked():
         yield lambda _: None
         return
-    steps: list[float] = []
-    ended = threading.Event()
-
-    def show() -> None:
-        if not ended.wait(SECONDS_BEFORE_BAR):
-            with progress(label, total, stays=False) as advance:
-                while not ended.wait(0.1):
-                    advance(sum(steps.pop() for _ in range(len(steps))))
-
+    bars = _bars()
+    task, timer = bars.add_task(label, total=total), threading.Timer(SECONDS_BEFORE_BAR, bars.start)
     with _waiting:
-        (shower := threading.Thread(target=show, daemon=True)).start()
         try:
-            yield steps.append
+            timer.start()
+            yield partial(bars.advance, task)
+            bars.update(task, total=1, completed=1)
         finally:
-            ended.set()
-            shower.join()
+            timer.cancel()
+            timer.join()
+            if bars.live.is_started:
+                bars.stop()
 
 
 def is_watched() -> bool:
     return bool(sys.stderr and sys.stderr.isatty())
+
+
+def _bars() -> "Progress":
+    from rich.progress import Progress, TextColumn, TimeElapsedColumn
+
+    _, bar, percentage, _ = Progress.get_default_columns()
+    columns = (
+        TextColumn("{task.description:<24}", markup=False),
+        bar,
+        percentage,
+        TimeElapsedColumn(),
+    )
+    return Progress(*columns, console=_console(), redirect_stdout=False)
 
 
 @cache
