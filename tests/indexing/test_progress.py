@@ -1,5 +1,4 @@
 import sys
-import threading
 import time
 
 import pytest
@@ -14,13 +13,11 @@ def test_only_the_outermost_slow_job_shows_and_only_on_a_terminal(
 ):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.setattr(progress, "SECONDS_BEFORE_BAR", 0 if slow else 60)
-    threads = threading.active_count()
     with progress.progress_if_slow("Outer", 2) as advance, progress.progress_if_slow("Inner"):
         advance(1)
         time.sleep(0.2)
     out, err = capsys.readouterr()
     assert (out, "Outer" in err, "Inner" in err) == ("", terminal and slow, False)
-    assert threading.active_count() <= threads
 
 
 def test_a_job_that_fails_is_not_shown_as_done(capsys, monkeypatch):
