@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import os
 import random
 import subprocess
 import sys
@@ -17,11 +18,13 @@ from benchmarks.stores import opened, sources_of
 from relatedness import Relatedness
 
 
-def measured(*arguments):
+def measured(*arguments, **variables):
     """Seconds, and the peak in GB of the memory that all of the command's processes hold."""
     start, peak = time.perf_counter(), 0
     command = psutil.Popen(
-        [sys.executable, "-m", "relatedness", *arguments], stdout=subprocess.PIPE
+        [sys.executable, "-m", "relatedness", *arguments],
+        stdout=subprocess.PIPE,
+        env=os.environ | variables,
     )
     while command.poll() is None:
         try:
@@ -66,13 +69,9 @@ if __name__ == "__main__":
         changes.write_text(
             "".join(json.dumps(one | {"text": one["text"] + " Revised."}) + "\n" for one in chosen)
         )
-        rows.append(
-            [
-                "update of 100 in simplewiki",
-                "",
-                *measured("update", changes, "--store", folder / "simplewiki"),
-                *[""] * 4,
-            ]
-        )
+        update = measured("update", changes, "--store", folder / "simplewiki")
+        first = measured("build", "starter", "--store", folder / "first", NUMBA_CACHE_DIR=name)
+        rows.append(["update of 100 in simplewiki", "", *update, *[""] * 4])
+        rows.append(["starter, with no kernel compiled", "", *first, *[""] * 4])
     header = ["corpus", "million words", "seconds", "peak GB", "disk GB", "communities", "largest"]
     table("Builds", [*header, "cold query, s"], rows)

@@ -13,7 +13,7 @@ from valentine.algorithms import Coma
 
 from benchmarks.harness import data_folder, table, timed
 from benchmarks.stores import gold, opened
-from relatedness.matchers import batch, covering, default_matcher, labels, matrix, top_k
+from relatedness.matchers import batch, default_matcher, labels, matrix, top_k
 from relatedness.plugins.polyfuzz import PolyFuzzMatcher
 from relatedness.plugins.rapidfuzz import scorer
 from relatedness.plugins.sklearn import LabelDistances
@@ -56,8 +56,8 @@ JOBS = [
 
 def cold(work, *arguments):
     """Seconds, with no label remembered from an earlier run."""
-    for remembered in (batch._index, covering._cutter, labels.words_of):
-        remembered.cache_clear()
+    batch.forget_labels()
+    labels.words_of.cache_clear()
     return timed(lambda: work(*arguments))[0]
 
 
@@ -72,8 +72,11 @@ def main(data):
             a = tags[-down * (1 if across else size) :]
             b = tags[: across * size] or a
             seconds = [cold(job, None, a, b, True)]
-            for store in (None, r):
-                seconds += cold(job, store, a, b), cold(direct, default_matcher(store), a, b)
+            for store in (None, r):  # opened anew, since a store remembers terms
+                seconds.append(cold(job, store and opened(data, "starter"), a, b))
+                seconds.append(
+                    cold(direct, default_matcher(store and opened(data, "starter")), a, b)
+                )
             rows.append([host, f"{len(a):,} x {len(b):,}", own, *seconds])
     ours = ["Plug-in", "Direct", "Plug-in, starter", "Direct, starter"]
     table("Plug-ins, in seconds", ["Host", "Labels", "Its own matcher", "Its time", *ours], rows)
