@@ -29,7 +29,8 @@ def counts_of_pairs(
         row_of = {key: row for row, key in enumerate(distinct)}
         rows = np.array([row_of[key] for key in keys])
         terms, left, right = list(distinct.values()), rows[left], rows[right]
-    counts = np.full((4, len(left)), selection.windows[window])
+    counts = np.empty((4, len(left)), np.int64)
+    counts[0] = selection.windows[window]
     postings, lengths = [term.postings for term in terms], np.array([len(t.ids) for t in terms])
-    counts[1:] = count_pairs(postings, lengths, left, right, window, selection.origins)
+    count_pairs(postings, lengths, left, right, window, selection.origins, counts[1:])
     return counts

@@ -25,7 +25,7 @@ class OwnSense(NamedTuple):
     is_name: bool  # and hardly ever a true plural
 
 
-def own_sense(store: Store, word: str) -> OwnSense | None:
+def own_sense(store: Store, word: str, names_only: bool = False) -> OwnSense | None:
     plural = word.strip().lower()
     if not plural.endswith(("s", "men")) or store.analyser.language != "en":
         return None
@@ -58,7 +58,7 @@ def own_sense(store: Store, word: str) -> OwnSense | None:
         if capitals > _MOSTLY and len(singly) > len(singly_capital):  # a window is in Windows too
             return OwnSense(own, False)
     others = [number for number in named if number not in own]
-    if not (others and len(lower) and len(singly)):
+    if names_only or not (others and len(lower) and len(singly)):
         return None
     plural_share, singular_share = (
         _share_nearer(store.senses.vectors, using, own, others) for using in (lower, singly)

@@ -73,7 +73,10 @@ class Terms:
             return alias
         if len(postings):
             word = split[0].removesuffix("'s")
-            if len(ids) == 1 and (own := own_sense(self._store, word)) and own.is_name:  # Mars
+            own = (
+                len(ids) == 1 and word[-1] in "sS" and own_sense(self._store, word, names_only=True)
+            )
+            if own and own.is_name:  # Mars
                 postings = frozen(written_as(self._store, word, postings))
                 named = np.array(own.articles, np.int32)
                 return Term(text, "exact", ids, postings, word.title(), named, narrowed=True)

@@ -28,8 +28,9 @@ def count_pairs(
     right: Array,
     window: int,
     origins: Array,
-) -> Array:
-    """For each pair of terms: the windows with the left one, the right one, and both.
+    counts: Array,
+) -> None:
+    """Fill three rows, for each pair: the windows with the left term, the right one, and both.
 
     `lengths` are the terms' lengths in words. `origins` has the number of each community's first
     window, or -1 if it is not selected, and then a number past the last window.
@@ -45,17 +46,17 @@ def count_pairs(
     )
     if len(postings) <= _SWEPT_TERMS and len(postings) ** 2 < 8 * len(left):
         swept = _sweep(np.sort(_labelled(runs, starts, ends)), alone)
-        both = swept[left, right]
+        counts[2] = swept[left, right]
     else:
         groups = _by_longer_list(left, right, ends - starts[:-1])
-        both = np.empty(len(left), np.int64)
+        both = counts[2]
         in_threads(
             lambda task: _overlaps(
                 runs, starts, ends, *groups, window, origins[-1], both, task, tasks
             ),
             range(tasks),
         )
-    return np.stack([alone[left], alone[right], both])
+    counts[0], counts[1] = alone[left], alone[right]
 
 
 @kernel
