@@ -3,6 +3,7 @@
 import json
 import lzma
 import random
+import resource
 from functools import partial
 
 import igraph
@@ -86,12 +87,12 @@ def large(node_count=1_000_000, edge_count=10_000_000, size=1000, mixing=0.3):
     shuffled = rng.permutation(node_count)  # or neighbours would sit together in memory
     graph = Graph.from_edges(node_count, shuffled[sources], shuffled[targets])
     planted = np.argsort(shuffled) // size
-    runs = {
-        "detect": timed(partial(detect_labels, graph)),
-        "Leiden (igraph), 2 iterations": timed(partial(leiden, as_igraph(graph), 1.0, 0, 2)),
-    }
+    runs = {"detect": timed(partial(detect_labels, graph))}
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    runs["Leiden (igraph), 2 iterations"] = timed(partial(leiden, as_igraph(graph), 1.0, 0, 2))
     table(
-        f"Planted communities, {node_count:,} nodes and {len(graph.indices) // 2:,} edges",
+        f"Planted communities, {node_count:,} nodes and {len(graph.indices) // 2:,} edges, "
+        f"{peak:.1f} GB for detect",
         ["Method", "Seconds", "Modularity", "NMI"],
         [
             [

@@ -11,8 +11,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from msgspec import json as json_codec
-
 from indexing.errors import InputError, RelatednessError
 from indexing.formats.tables import NUMBER
 
@@ -80,8 +78,10 @@ def json_array(records: Iterable[Record]) -> Iterator[str]:
 
 def to_json(value: object) -> str:
     """Strict JSON in ASCII, so safe on any terminal: NaN and infinities become null."""
+    import msgspec
+
     try:
-        text = json_codec.format(json_codec.encode(value, enc_hook=float), indent=0).decode()
+        text = msgspec.json.format(msgspec.json.encode(value, enc_hook=float), indent=0).decode()
     except UnicodeEncodeError:  # an argument held bytes that were not text
         return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
     if text.isascii() and "\x7f" not in text:

@@ -9,7 +9,6 @@ import click
 from indexing.formats.table_writer import Record, write_table, write_text
 from relatedness.cli import options
 from relatedness.cli.output import emit
-from relatedness.tasks.decisions import read_decisions
 
 if TYPE_CHECKING:
     from relatedness.tasks.align import Alignment
@@ -47,6 +46,7 @@ def align(
     """
     from indexing.formats.alignment import read_alignment
     from relatedness.tasks import align as task
+    from relatedness.tasks.decisions import read_decisions
 
     options.check_review(output, suggestions, a, b, reference, decisions, *text_files)
     ours, theirs = task.read_ontology(a, language), task.read_ontology(b, language)

@@ -10,7 +10,6 @@ from indexing.formats.tag_lists import read_tags
 from relatedness.cli import options
 from relatedness.cli.output import emit, print_table
 from relatedness.results import to_dict
-from relatedness.tasks.decisions import read_decisions
 
 if TYPE_CHECKING:
     from relatedness.tasks.tags import Tagging
@@ -49,6 +48,7 @@ def tags(
     once.
     """
     from relatedness.matchers import named
+    from relatedness.tasks.decisions import read_decisions
     from relatedness.tasks.tags import map_tags, merge_tags
 
     if k is not None and not into:

@@ -41,7 +41,8 @@ def test_help_imports_nothing_heavy():
     )
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert "coherence" in done.stdout and "click" in imported
-    assert not imported & {"numpy", "numba", "pydantic", "rich", "flask", "rapidfuzz", "matplotlib"}
+    heavy = {"numpy", "numba", "pydantic", "rich", "flask", "rapidfuzz", "matplotlib"}
+    assert not imported & {*heavy, "yaml", "msgspec"}
 
 
 def test_build_then_info(cli, tmp_path):
