@@ -61,7 +61,7 @@ def update(
             plan = Plan(store, shards, summaries, delete, sync, force)
             if plan.is_empty:
                 return Update(last.id, 0, 0, 0, plan.unchanged)
-            generations.check_sound(store.root, last)
+            generations.check_sound(store.root, last, [r for r in last.parts if r != "articles"])
             with progress("Updating the indexes"):
                 parts = _apply(runner, store, list(chain(*shards)), plan.revision, settings)
         origin = origin_of(names, sources, store.root)

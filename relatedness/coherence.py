@@ -7,13 +7,14 @@ import numpy as np
 from communities.compiled import Array
 from indexing.progress import progress_if_slow
 from indexing.store.reader import Store
+from indexing.streams import sized_batches
 from relatedness.batches import Batches
 from relatedness.context import Reading
 from relatedness.results import Coherence
-from relatedness.streams import LARGEST, growing_batches
 from relatedness.terms import Term
 
 _SATURATION = 0.18  # people's ratings rise as 1 - exp(-score / this), fitted on MEN dev
+_CELLS_AT_ONCE = 4_000_000
 _RARE = 20  # a pair whose rarer word has this many uses counts for half
 
 
@@ -28,7 +29,7 @@ def coherences(
     found = []
     with progress_if_slow("Scoring topics", len(listed)) as advance:
         # A topic of 1,000 words has half a million pairs, so all of them need not fit in memory.
-        for some in growing_batches(listed, lambda topic: 3 * len(topic) ** 2, LARGEST):
+        for some in sized_batches(listed, lambda topic: len(topic) ** 2, _CELLS_AT_ONCE):
             found += _of_batch(store, batches, some, measure, window, epsilon)
             advance(len(some))
     return found

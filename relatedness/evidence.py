@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from communities.compiled import Array, kernel
 from indexing.analyser import words
-from indexing.lucene.reader import Match
 from indexing.store.partition import OFFSET_BITS
 from indexing.store.reader import Store
 from indexing.store.segment import BEFORE_SHIFT, MARGIN, PLACE_SHIFT
 from relatedness.checks import check_string
 from relatedness.excerpts import Mark, excerpt
 from relatedness.terms import Term
+
+if TYPE_CHECKING:
+    from indexing.lucene.reader import Match
 
 MAX_QUERY_CHARACTERS = 1_000_000
 _MOST_CLAUSES = 32  # also the most words of a phrase
@@ -93,7 +95,7 @@ def passages(
 
 def _matches(
     store: Store, query: str, communities: Sequence[int] | None, k: int, texts: bool
-) -> tuple[list[Match], dict[int, Array], dict[int, str]]:
+) -> tuple[list["Match"], dict[int, Array], dict[int, str]]:
     """With the postings of the terms that were looked for, and the query's word for each."""
     check_string("query", query, MAX_QUERY_CHARACTERS)
     typed, selected = words(query), _selected(store, communities)

@@ -11,6 +11,7 @@ import xxhash
 
 from indexing.article import BATCH_BYTES, Article, Batch, Skipped
 from indexing.errors import InputError, RelatednessError
+from indexing.streams import sized_batches
 
 Piece = TypeVar("Piece")
 
@@ -51,12 +52,4 @@ def in_batches(
     bytes_in: Callable[[Piece], int],
 ) -> Iterator[Batch]:
     """Gather pieces of input, for a worker to parse, until they fill a batch."""
-    gathered, size = [], 0
-    for piece in pieces:
-        gathered.append(piece)
-        size += bytes_in(piece)
-        if size >= BATCH_BYTES:
-            yield partial(parse, gathered)
-            gathered, size = [], 0
-    if gathered:
-        yield partial(parse, gathered)
+    return (partial(parse, some) for some in sized_batches(pieces, bytes_in, BATCH_BYTES))

@@ -58,10 +58,12 @@ def rating_of(row: Row, column: str) -> float:
 
 def contexts_of(cells: Mapping[str, Sequence[str]], default: "Context") -> "Contexts":
     """A row's own contexts come before those of the command line."""
+    from relatedness.context import texts_of
+
     columns = [cells.get(name) for name in ("context", "context_a", "context_b")]
     if not any(columns) and (default is None or isinstance(default, str)):
         return default
-    first, second = [default] * 2 if default is None or isinstance(default, str) else default
+    first, second = texts_of(default)
     rows = zip(*(column or [""] * len(cells["a"]) for column in columns), strict=True)
     return [(a or both or first, b or both or second) for both, a, b in rows]
 

@@ -13,6 +13,7 @@ import click
 from indexing.formats.table_writer import Record, to_json, write_columns
 from indexing.formats.tables import Block, read_pairs
 from indexing.progress import Advance, is_watched, progress_if_slow
+from indexing.streams import sized_batches
 from relatedness.cli import options
 from relatedness.cli.inputs import contexts_of, line_count
 from relatedness.cli.output import (
@@ -24,7 +25,6 @@ from relatedness.cli.output import (
     print_columns,
     print_facts,
 )
-from relatedness.streams import growing_batches
 
 if TYPE_CHECKING:
     from relatedness.scores import Scores
@@ -34,6 +34,7 @@ _Batch = tuple[Iterable[Sequence[str]], "Scores"]  # the columns of the file, an
 _COUNTS = ["windows", "with_a", "with_b", "with_both"]
 _RESULT = ["score", "npmi", "status", *_COUNTS, "communities", "unknown", "resolved"]
 _COMMUNITIES_NAMED = 5
+_BATCH_SIZE = 12_000_000
 _CELL_SIZE = 10  # what a cell costs besides its characters
 
 
@@ -79,7 +80,8 @@ def score(
 
     def scored(advance: Advance) -> Iterator[_Batch]:
         done = 0
-        for lines, cells in map(Block.joined, growing_batches(table.blocks, _size)):
+        batches = sized_batches(table.blocks, _size, _BATCH_SIZE, growing=True)
+        for lines, cells in map(Block.joined, batches):
             own = zip(cells["a"], cells["b"], strict=True)
             yield cells.values(), store.score_columns(own, contexts_of(cells, context), scale=scale)
             advance(lines[-1] - done)

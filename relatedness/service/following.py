@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from indexing.errors import RelatednessError
 from indexing.store import generations
-from indexing.store.manifest import Manifest, damaged
+from indexing.store.manifest import Manifest
 from relatedness.api import Relatedness
 from relatedness.config import Config
 from relatedness.matchers.batch import forget_labels
@@ -35,9 +35,7 @@ def open_ready(
         root, manifest = opened.store.root, opened.store.manifest
         known = checked.checksums if checked else {}
         new = {part: own for part, own in manifest.checksums.items() if known.get(part) != own}
-        unchecked = replace(manifest, parts={"new": list(new)}, checksums=new)
-        if faults := generations.checksum_faults(root, unchecked):
-            raise damaged(root, faults[0])
+        generations.check_sound(root, replace(manifest, parts={"new": list(new)}, checksums=new))
         warm(opened)
         on_failure.pop_all()
     return opened

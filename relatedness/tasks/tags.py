@@ -71,7 +71,7 @@ def merge_tags(
     rivals = _partners((leaders[a], leaders[b]) for a, b in decisions.never)
     kept: dict[str, None] = {}
     neighbours = _neighbours(job.matcher, tags, job.threshold)
-    job.doubt_acronyms(neighbours, _partners(decisions.never))
+    job.doubt_acronyms(_allowed(neighbours.items(), _partners(decisions.never)))
     for tag, near in neighbours.items():
         if leaders[tag] != tag:
             job.place(tag, job.placed[leaders[tag]].into, None, _DECIDED)
@@ -105,11 +105,8 @@ def map_tags(
     wanted, barred = _partners(decisions.always), _partners(decisions.never)
     spare = max(len(barred[tag]) for tag in tags) if tags else 0
     rows = _candidates(terms, *top_k(job.matcher, tags, terms, max(k, _RIVALS) + spare))
-    neighbours = {
-        tag: [one for one in row if one.term not in barred[tag]]
-        for tag, row in zip(tags, rows, strict=True)
-    }
-    job.doubt_acronyms({tag: near[:_RIVALS] for tag, near in neighbours.items()}, barred)
+    neighbours = _allowed(zip(tags, rows, strict=True), barred)
+    job.doubt_acronyms({tag: near[:_RIVALS] for tag, near in neighbours.items()})
     for tag, near in neighbours.items():
         allowed = tuple(near[:k])
         chosen = sorted(wanted[tag] & known)
@@ -149,16 +146,12 @@ class _Job:
         self._doubted: set[tuple[str, str]] = set()
         self._reason = cache(self._explained)
 
-    def doubt_acronyms(
-        self, neighbours: Mapping[str, Sequence[Candidate]], barred: Mapping[str, set[str]]
-    ) -> None:
+    def doubt_acronyms(self, neighbours: Mapping[str, Sequence[Candidate]]) -> None:
         """An acronym that matches two different phrases is only suggested for either."""
         acronym, phrases = Acronym(), defaultdict(list)
         for tag, near in neighbours.items():
             for term in (one.term for one in near if one.score > self.threshold):
-                if term in barred.get(tag, ()) or not acronym(tag, term):
-                    continue
-                if self._reason(tag, term) == acronym.reason:
+                if acronym(tag, term) and self._reason(tag, term) == acronym.reason:
                     short, long = sorted((tag, term), key=len)
                     phrases[short].append(long)
         for short, (first, *others) in phrases.items():
@@ -202,6 +195,15 @@ def _neighbours(
     crowded = [tag for tag, row in found.items() if len(row) == few and row[-1].score > threshold]
     rows = _candidates(tags, *top_k_above(matcher, crowded, tags, many, floor), floor)
     return found | dict(zip(crowded, rows, strict=True))
+
+
+def _allowed(
+    neighbours: Iterable[tuple[str, list[Candidate]]], barred: Mapping[str, set[str]]
+) -> dict[str, list[Candidate]]:
+    return {
+        tag: [one for one in near if one.term not in barred.get(tag, ())]
+        for tag, near in neighbours
+    }
 
 
 def _leaders(tags: Sequence[str], decisions: Decisions) -> dict[str, str]:

@@ -1,0 +1,23 @@
+"""Cutting a stream into batches."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_GROWTH = 32
+
+
+def sized_batches(
+    items: Iterable[Item], size_of: Callable[[Item], int], full: int, growing: bool = False
+) -> Iterator[list[Item]]:
+    """Each ends on reaching `full`. Growing ones start at one item, so answers start at once."""
+    batch, size, enough = [], 0, 0 if growing else full
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size >= enough:
+            yield batch
+            batch, size, enough = [], 0, min(_GROWTH * size, full)
+    if batch:
+        yield batch
